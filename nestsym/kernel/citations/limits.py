@@ -1,0 +1,135 @@
+"""Limits as a variable grows. A name that ends in `_real` is the same fact for a real variable."""
+
+from collections.abc import Callable
+from functools import partial
+
+from nestsym.kernel.citations.entries import enter, law, textbook
+from nestsym.kernel.language.limits import (
+    INFINITE_PRODUCT,
+    LIMIT,
+    SERIES,
+    TENDS_TO,
+    TENDS_TO_INFINITY,
+    Eventually,
+    TendsTo,
+)
+from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Iff, Ne
+from nestsym.kernel.language.ranges import PRODUCT, SEQUENCE, SUM
+from nestsym.kernel.terms import BOOL, INT, REAL, Arrow, Term, symbol
+
+ALGEBRA = "Limits of sums, products and quotients"
+ORDER = "Limits keep weak inequalities (squeeze theorem)"
+
+a, b, epsilon = symbol("a"), symbol("b"), symbol("epsilon")
+k, N = symbol("k", INT), symbol("N", INT)
+u = symbol("f", SEQUENCE)
+
+Schema = Callable[[Term, Term, Term], Term]
+
+
+def for_both_sorts(source: str | None) -> Callable[[Schema], None]:
+    """Enter a fact about a variable n and functions f and g of it, for integers and for reals."""
+
+    def enter_both(schema: Schema) -> None:
+        for suffix, name, sort in (("", "n", INT), ("_real", "t", REAL)):
+            f, g = (symbol(function, Arrow((sort,), REAL)) for function in "fg")
+            enter(schema.__name__ + suffix, source, partial(schema, symbol(name, sort), f, g))
+
+    return enter_both
+
+
+@for_both_sorts(None)
+def eventually_means(n: Term, *_: Term) -> Term:
+    assert not isinstance(n.sort, Arrow)
+    holds, start = symbol("P", Arrow((n.sort,), BOOL)), symbol("N", n.sort)
+    return Iff(Eventually(holds(n), n), Exists(start, ForAll(n, holds(n), where=n >= start)))
+
+
+@for_both_sorts(None)
+def tends_to_means(n: Term, f: Term, _: Term) -> Term:
+    close = Eventually(abs(f(n) - a) < epsilon, n)
+    return Iff(TENDS_TO(f, a), ForAll(epsilon, close, where=epsilon > 0))
+
+
+@for_both_sorts(None)
+def tends_to_infinity_means(n: Term, f: Term, _: Term) -> Term:
+    return Iff(TENDS_TO_INFINITY(f), ForAll(b, Eventually(f(n) > b, n)))
+
+
+@for_both_sorts(None)
+def limit_value(_: Term, f: Term, __: Term) -> Term:
+    return TENDS_TO(f, a) >> Eq(LIMIT(f), a)
+
+
+@law
+def series_value() -> Term:
+    return TendsTo(SUM(u, N, k), k, a) >> Eq(SERIES(u, N), a)
+
+
+@law
+def infinite_product_value() -> Term:
+    return TendsTo(PRODUCT(u, N, k), k, a) >> Eq(INFINITE_PRODUCT(u, N), a)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_constant(n: Term, *_: Term) -> Term:
+    return TendsTo(a, n, a)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_add(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), TENDS_TO(g, b)) >> TendsTo(f(n) + g(n), n, a + b)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_sub(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), TENDS_TO(g, b)) >> TendsTo(f(n) - g(n), n, a - b)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_mul(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), TENDS_TO(g, b)) >> TendsTo(f(n) * g(n), n, a * b)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_div(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), TENDS_TO(g, b), Ne(b, 0)) >> TendsTo(f(n) / g(n), n, a / b)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_reciprocal(n: Term, *_: Term) -> Term:
+    return TendsTo(1 / n, n, 0)
+
+
+@for_both_sorts(ALGEBRA)
+def limit_same_tail(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), Eventually(Eq(f(n), g(n)), n)) >> TENDS_TO(g, a)
+
+
+@textbook(ALGEBRA)
+def limit_shift() -> Term:
+    n = symbol("n", INT)
+    return Iff(TendsTo(u(n + k), n, a), TENDS_TO(u, a))
+
+
+@for_both_sorts(ORDER)
+def limit_order(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(f, a), TENDS_TO(g, b), Eventually(f(n) <= g(n), n)) >> (a <= b)
+
+
+@for_both_sorts(ORDER)
+def limit_squeeze(n: Term, f: Term, g: Term) -> Term:
+    return And(TENDS_TO(g, 0), Eventually(abs(f(n) - a) <= g(n), n)) >> TENDS_TO(f, a)
+
+
+@textbook("Monotone convergence theorem")
+def monotone_convergence() -> Term:
+    n = symbol("n", INT)
+    falls = ForAll(n, And(u(n + 1) <= u(n), u(n) >= a), where=n >= N)
+    return falls >> TENDS_TO(u, LIMIT(u))
+
+
+@textbook("Powers of a number inside (-1, 1) tend to zero")
+def limit_geometric() -> Term:
+    n = symbol("n", INT)
+    return (abs(a) < 1) >> TendsTo(a**n, n, 0)

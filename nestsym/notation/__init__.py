@@ -1,0 +1,1 @@
+"""Terms written out: as plain text, as LaTeX and as SymPy expressions."""

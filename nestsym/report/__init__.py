@@ -1,0 +1,1 @@
+"""LaTeX, pages and plots."""
