@@ -1,0 +1,265 @@
+"""Terms as LaTeX (amsmath and amssymb), set as in a paper and in the order written."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from nestsym.digits import exact_text
+from nestsym.kernel.language.logic import If
+from nestsym.kernel.language.numbers import DIV, MUL, is_natural_literal
+from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, Term
+from nestsym.kernel.verdicts import Statement
+from nestsym.notation.layout import (
+    Form,
+    Level,
+    Piece,
+    Printer,
+    comparison,
+    decimal_expansion,
+    infix,
+    opened,
+)
+from nestsym.notation.names import FUNCTION_LETTERS, name_as_latex
+
+_FUNCTIONS = {name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log")}
+_FUNCTIONS |= {"atan": r"\arctan"}
+_TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|left|lim|max_|min_)")
+_GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\|[^|]*\|")
+
+
+def _prefix(template: str, body: int) -> Form:
+    return Form(template, Level.PRODUCT, {body: Level.PRODUCT}, open=True)
+
+
+def _integral(low: str, high: str) -> Form:
+    template = rf"\int_{{{low}}}^{{{high}}} #2 \, \mathrm{{d}}#1"
+    return Form(template, Level.PRODUCT, {2: Level.PRODUCT}, open=True)
+
+
+_NEGATION = Form("-#1", Level.SIGNED, {1: Level.KRONECKER})
+_POWER = Form("#1^{#2}", Level.POWER, {1: Level.ATOM})
+_FORMS = {
+    "not": Form(r"\neg #1", Level.RELATION, {1: Level.ATOM}),
+    "implies": Form(r"#1 \implies #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
+    "iff": Form(r"#1 \iff #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
+    "eq": comparison("="),
+    "ne": comparison(r"\neq"),
+    "lt": comparison("<"),
+    "le": comparison(r"\leq"),
+    "gt": comparison(">"),
+    "ge": comparison(r"\geq"),
+    "integer": Form(r"#1 \in \mathbb{Z}", Level.RELATION),
+    "range": Form(r"#1 = #2, \dots, #3"),
+    "lambda": Form(r"#1 \mapsto #2", Level.CLAUSE),
+    "at": Form(r"\left. #1 \right|_{#2}", Level.POWER, {1: Level.PRODUCT}),
+    "add": infix(" + ", Level.SUM),
+    "sub": infix(" - ", Level.SUM),
+    "div": Form(r"\frac{#1}{#2}", Level.POWER),
+    "neg": _NEGATION,
+    "pow": _POWER,
+    "max": Form(r"\max\left\{#1\right\}"),
+    "min": Form(r"\min\left\{#1\right\}"),
+    "abs": Form(r"\left|#1\right|"),
+    "floor": Form(r"\left\lfloor #1 \right\rfloor"),
+    "ceil": Form(r"\left\lceil #1 \right\rceil"),
+    "sqrt": Form(r"\sqrt{#1}", Level.POWER),
+    "factorial": Form("#1!", Level.POWER, {1: Level.ATOM}),
+    "binomial": Form(r"\binom{#1}{#2}"),
+    "pi": Form(r"\pi"),
+    "infinity": Form(r"\infty"),
+    "sum": _prefix(r"\sum_{#1=#3}^{#4} #2", 2),
+    "product": _prefix(r"\prod_{#1=#3}^{#4} #2", 2),
+    "maximum": _prefix(r"\max_{#3 \leq #1 \leq #4} #2", 2),
+    "minimum": _prefix(r"\min_{#3 \leq #1 \leq #4} #2", 2),
+    "series": _prefix(r"\sum_{#1=#3}^{\infty} #2", 2),
+    "infinite_product": _prefix(r"\prod_{#1=#3}^{\infty} #2", 2),
+    "eventually": Form(r"#2 \quad \text{for all large } #1", Level.CLAUSE, {2: Level.IMPLICATION}),
+    "limit": _prefix(r"\lim_{#1} #2", 2),
+    "growing": Form(r"#1 \to \infty"),
+    "growing_real": Form(r"\mathbb{R} \ni #1 \to \infty"),
+    "nearing": Form(r"#1 \to #2"),
+    "nearing+": Form(r"#1 \to #2^{+}", needs={2: Level.ATOM}),
+    "nearing-": Form(r"#1 \to #2^{-}", needs={2: Level.ATOM}),
+    "derivative": Form(
+        r"\frac{\mathrm{d}}{\mathrm{d}#1} #2", Level.PRODUCT, {2: Level.POWER}, open=True
+    ),
+    "integral": _integral("#3", "#4"),
+    "integral_from": _integral("#3", r"\infty"),
+    "integral_up_to": _integral(r"-\infty", "#3"),
+    "integral_over_line": _integral(r"-\infty", r"\infty"),
+    "matrix_add": infix(" + ", Level.SUM),
+    "matrix_sub": infix(" - ", Level.SUM),
+    "matrix_neg": _NEGATION,
+    "matrix_pow": _POWER,
+    "transpose": Form(r"#1^{\mathsf{T}}", Level.POWER, {1: Level.ATOM}),
+    "kron": Form(r"#1 \otimes #2", Level.KRONECKER, {1: Level.POWER, 2: Level.POWER}),
+    "identity": Form(r"\mathbf{1}_{#1}"),
+    "zero": Form(r"\mathbf{0}_{#1 \times #2}", needs={1: Level.PRODUCT, 2: Level.PRODUCT}),
+    "table": Form(r"\left[#3\right]_{#1 \leq #4,\, #2 \leq #5}"),
+    "inverse": Form("#1^{-1}", Level.POWER, {1: Level.ATOM}),
+}
+_OPERATOR_NAMES = {"trace": "tr", "matrix_exp": "exp"}
+
+
+def _outline(text: str) -> str:
+    """LaTeX with everything that is in braces or brackets taken out."""
+    count = 1
+    while count:
+        text, count = _GROUP.subn("", text)
+    return text.strip()
+
+
+def _template_form(template: str) -> Form:
+    """The brackets that a template such as `F_{#2}^{(#1)}` needs, around it and inside it."""
+    template = re.sub(r"([_^])(#\d)", r"\1{\2}", template)
+    needs: dict[int, Level] = {}
+    for match in re.finditer(r"#(\d)", template):
+        before, after = template[: match.start()].rstrip(), template[match.end() :].lstrip()
+        starts = before.endswith((*"{([,;|=", r"\langle"))
+        if after.startswith(tuple("^_'!")):
+            level = Level.ATOM
+        elif starts and after.startswith((*"})],;|+-", r"\right", r"\rangle")):
+            level = Level.CLAUSE
+        else:
+            level = Level.PRODUCT
+        needs[int(match[1])] = max(level, needs.get(int(match[1]), level))
+    outline = _outline(template)
+    if re.search(r"(?<![_^])[-+]", outline):
+        return Form(template, Level.SUM, needs)
+    if re.search(r"/|\\[,;]|(?<![_^])#", outline):
+        return Form(template, Level.PRODUCT, needs)
+    return Form(template, Level.POWER if re.search(r"[\^']|\\frac", outline) else Level.ATOM, needs)
+
+
+class _Latex(Printer):
+    forms = _FORMS
+    gap = r" \quad "
+    comma = r",\ "
+
+    def bracketed(self, text: str) -> str:
+        return rf"\left({text}\right)" if _TALL.search(text) else f"({text})"
+
+    def words(self, text: str) -> str:
+        return " " * text.startswith(" ") + rf"\text{{{text}}}" + " " * text.endswith(" ")
+
+    def positive_number(self, value: Fraction) -> Piece:
+        if value.denominator == 1:
+            return Piece(exact_text(value))
+        if value.numerator >= 100 and (decimal := decimal_expansion(value)):
+            return Piece(decimal)
+        return self.fill("div", *(Piece(exact_text(part)) for part in value.as_integer_ratio()))
+
+    def named(self, name: str, template: str | None, args: Sequence[Term]) -> Piece:
+        if template is not None and "#" in template:
+            pieces = [self.piece(arg) for arg in args] or [Piece(r"\cdot")] * 9
+            return self.fill(_template_form(template), *pieces)
+        head = template or name_as_latex(name)
+        level = _template_form(head).level
+        if not args:
+            return Piece(head, level)
+        if all(arg.sort is INT for arg in args) and "_" not in _outline(head):
+            return Piece(f"{head}_{{{self.listed(args)}}}", level)
+        return Piece(head + self.bracketed(self.listed(args)))
+
+    def unknown(self, term: Term) -> Piece:
+        name = _OPERATOR_NAMES.get(term.op.name, term.op.name).replace("_", r"\,")
+        command = _FUNCTIONS.get(name, rf"\operatorname{{{name}}}")
+        return Piece(command + (self.bracketed(self.listed(term.args)) if term.args else ""))
+
+    def fill(self, form: Form | str, *args: Term | Piece) -> Piece:
+        piece = super().fill(form, *args)
+        if piece.open and args and isinstance(args[0], Term) and args[0].op is LAMBDA:
+            return self._scoped(piece, opened(args[0])[0])
+        return piece
+
+    def limit(self, body: Term, variable: Term, approach: Piece) -> Piece:
+        return self._scoped(super().limit(body, variable, approach), variable)
+
+    def _scoped(self, piece: Piece, bound: Term) -> Piece:
+        """Brackets show where a bound variable ends, if its letter has another use outside."""
+        reused = self.reads_back and bound.name in self.free_names
+        return Piece(self.bracketed(piece.text)) if reused else piece
+
+    def _juxtaposed(self, term: Term) -> Piece:
+        left, right = term.args
+        first = self.held(self.piece(left), Level.PRODUCT)
+        first = self.held(first, Level.ATOM) if first.open else first
+        # A product of numbers that was grouped to the right stays so.
+        grouped = term.op is MUL and right.op is MUL and self.reads_back
+        second = self.held(self.piece(right), Level.POWER if grouped else Level.PRODUCT)
+        last = left.args[1] if left.op is MUL else left
+        mistakable = (
+            second.text[0].isdigit()
+            or (last.op is NUMBER and second.text.startswith(r"\frac"))
+            or (
+                last.op is SYMBOL
+                and last.name.split("_")[0] in FUNCTION_LETTERS
+                and second.text.startswith(("(", r"\left("))
+            )
+        )
+        sign = r" \cdot " if mistakable else " "
+        return Piece(first.text + sign + second.text, Level.PRODUCT, second.open)
+
+    print_mul = print_matrix_mul = print_matmul = _juxtaposed
+
+    def _exponent(self, term: Term) -> Piece:
+        """Small fractions are set with a slash when they are raised."""
+
+        def slashed(match: re.Match[str]) -> str:
+            return f"{match[1]}{match[2]}/{match[3]}"
+
+        text = self.text(term)
+        size = term.args[0] if term.op.name == "neg" else term
+        if size.op in (NUMBER, DIV):
+            text = re.sub(r"^(-?)\\frac\{([\w\\ ]+)\}\{(\\?[a-zA-Z]+|\d+)\}$", slashed, text)
+        return Piece(text)
+
+    def print_pow(self, term: Term) -> Piece:
+        base, exponent = term.args
+        piece = self.piece(base)
+        if base.op.name in _FUNCTIONS and base.op.compute:
+            command = _FUNCTIONS[base.op.name]
+            if is_natural_literal(exponent):
+                raised = f"{command}^{{{self.text(exponent)}}}"
+                return Piece(raised + piece.text.removeprefix(command), Level.POWER)
+            piece = replace(piece, level=Level.POWER)
+        piece = Piece(r"\mathit{e}") if piece.text == "e" else piece
+        return self.fill("pow", piece, self._exponent(exponent))
+
+    def print_exp(self, term: Term) -> Piece:
+        exponent = self._exponent(term.args[0])
+        if "e" in self.names or re.search(r"\\(frac|sum|prod|int|lim)", exponent.text):
+            return Piece(r"\exp" + self.bracketed(self.text(term.args[0])), Level.POWER)
+        return self.fill("pow", Piece("e"), exponent)
+
+    def print_if(self, term: Term) -> Piece:
+        cases = []
+        while term.op is If:
+            test, then, term = term.args
+            cases.append(rf"{self.text(then)} & \text{{if }} {self.text(test)}")
+        cases.append(rf"{self.text(term)} & \text{{otherwise}}")
+        body = r" \\ ".join(cases)
+        return Piece(rf"\begin{{cases}} {body} \end{{cases}}", Level.PRODUCT, open=True)
+
+    def print_matrix(self, term: Term) -> Piece:
+        body = r" \\ ".join(" & ".join(map(self.text, row)) for row in self.matrix_rows(term))
+        return Piece(rf"\begin{{pmatrix}} {body} \end{{pmatrix}}")
+
+    def print_entry(self, term: Term) -> Piece:
+        matrix, *indices = term.args
+        piece = self.piece(matrix)
+        if "_" in _outline(piece.text) or piece.text.endswith(")"):
+            piece = replace(piece, level=min(piece.level, Level.POWER))
+        places = [self.text(index) for index in indices]
+        separator = "" if all(len(place) == 1 for place in places) else ","
+        return Piece(f"{self.held(piece, Level.ATOM).text}_{{{separator.join(places)}}}")
+
+
+def as_latex(term: Term) -> str:
+    return _Latex(term).text(term)
+
+
+def statement_latex(statement: Statement) -> str:
+    """The relation and its conditions, which read back as the same statement."""
+    return _Latex(statement.formula, reads_back=True).statement(statement)

@@ -1,0 +1,360 @@
+"""What plain text and LaTeX share: the walk over a term, and where brackets are needed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from fractions import Fraction
+from typing import ClassVar
+
+from nestsym.digits import exact_text
+from nestsym.kernel.definitions import Definition
+from nestsym.kernel.language.logic import (
+    AND,
+    FORALL,
+    TRUE,
+    And,
+    Eq,
+    Ge,
+    Gt,
+    Implies,
+    Le,
+    Lt,
+    conjuncts,
+    defined,
+)
+from nestsym.kernel.language.numbers import DIV, MUL, NEG, IsInteger
+from nestsym.kernel.terms import (
+    APPLY,
+    INT,
+    LAMBDA,
+    NUMBER,
+    SYMBOL,
+    Term,
+    as_term,
+    fresh,
+    subterms,
+    symbol,
+)
+from nestsym.kernel.verdicts import Statement
+
+
+class Level(IntEnum):
+    """How tightly a piece holds together."""
+
+    CLAUSE = auto()
+    IMPLICATION = auto()
+    OR = auto()
+    AND = auto()
+    RELATION = auto()
+    SUM = auto()
+    SIGNED = auto()
+    KRONECKER = auto()
+    PRODUCT = auto()
+    POWER = auto()
+    ATOM = auto()
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Printed text. An `open` piece, such as a sum, would swallow a factor put after it."""
+
+    text: str
+    level: Level = Level.ATOM
+    open: bool = False
+
+
+@dataclass(frozen=True)
+class Form:
+    """A template in #1, #2, ..., and the level below which each of those gets brackets.
+
+    A lambda fills one place for each of its variables, and then one for its body.
+    """
+
+    template: str
+    level: Level = Level.ATOM
+    needs: Mapping[int, Level] = field(default_factory=dict)
+    open: bool = False
+
+
+def infix(sign: str, level: Level) -> Form:
+    """An operator that groups to the left. Its right operand never starts with a bare minus."""
+    right = Level.KRONECKER if level is Level.SUM else Level(level + 1)
+    return Form(f"#1{sign}#2", level, {1: level, 2: right})
+
+
+def comparison(sign: str) -> Form:
+    return Form(f"#1 {sign} #2", Level.RELATION, {1: Level.SUM, 2: Level.SUM})
+
+
+def decimal_expansion(value: Fraction) -> str | None:
+    """A positive fraction as a decimal, if it is likely to have been written as one."""
+    places = value.denominator.bit_length()
+    scaled = value * 10**places
+    if value.denominator % 5 or scaled.denominator != 1:
+        return None
+    digits = exact_text(scaled).zfill(places + 1)
+    decimal = f"{digits[:-places]}.{digits[-places:]}".rstrip("0")
+    return decimal if len(decimal) <= len(exact_text(value)) else None
+
+
+def unsigned(term: Term) -> Term | None:
+    """What follows the minus sign, if a number, product or quotient starts with one."""
+    if term.op is NUMBER:
+        return as_term(-term.value) if term.value < 0 else None
+    if term.op is NEG:
+        return term.args[0]
+    first = unsigned(term.args[0]) if term.op in (MUL, DIV) else None
+    return None if first is None else term.op(first, term.args[1])
+
+
+def side_of_limit(term: Term) -> str:
+    """`+` or `-` if a limit at a point is taken from one side only."""
+    function, within, point = term.args
+    variable, region = within.args
+    for side, beside in (("+", variable > point), ("-", variable < point)):
+        if region is AND(beside, defined(function(variable))):
+            return side
+    return ""
+
+
+def chains(formulas: Sequence[Term]) -> list[list[Term]]:
+    """Neighbouring relations that read as one, such as 0 < x and x <= 1, grouped together."""
+    groups: list[list[Term]] = []
+    for formula in formulas:
+        signs = {link.op for link in (*groups[-1], formula)} if groups else set()
+        monotone = signs <= {Eq, Lt, Le} or signs <= {Eq, Gt, Ge}
+        if groups and monotone and groups[-1][-1].args[1] is formula.args[0]:
+            groups[-1].append(formula)
+        else:
+            groups.append([formula])
+    return groups
+
+
+def _bare_function(term: Term) -> Term:
+    """f, for the lambda that takes x to f(x)."""
+    if term.op is LAMBDA and term.args[-1].op is APPLY and term.args[-1].args[1:] == term.args[:-1]:
+        return term.args[-1].args[0]
+    return term
+
+
+def opened(function: Term) -> tuple[Term, ...]:
+    """A lambda's variables and body, with letters for any variables that the kernel named."""
+    variables: list[Term] = []
+    for variable in function.args[:-1]:
+        letter = symbol("k" if variable.sort is INT else "x", variable.sort)
+        unnamed = variable.name[0] in "_#"
+        variables.append(fresh(letter, function, *variables) if unnamed else variable)
+    return *variables, function(*variables)
+
+
+class Printer:
+    """Prints by `forms`, or by the method `print_NAME` for an operator that needs more care."""
+
+    forms: ClassVar[Mapping[str, Form]]
+    gap: ClassVar[str] = " "
+    comma: ClassVar[str] = ", "
+
+    def __init__(self, *roots: Term, reads_back: bool = False) -> None:
+        self.reads_back = reads_back
+        self.free_names = {free.name for root in roots for free in root.free}
+        self.names = {term.name for term in subterms(*roots) if term.op is SYMBOL}
+        self._pieces: dict[Term, Piece] = {}
+
+    def bracketed(self, text: str) -> str:
+        return f"({text})"
+
+    def words(self, text: str) -> str:
+        return text
+
+    def positive_number(self, value: Fraction) -> Piece:
+        raise NotImplementedError
+
+    def named(self, name: str, template: str | None, args: Sequence[Term]) -> Piece:
+        """A symbol or a definition, with its arguments."""
+        raise NotImplementedError
+
+    def unknown(self, term: Term) -> Piece:
+        return self.named(term.op.name, None, term.args)
+
+    def piece(self, term: Term) -> Piece:
+        if term not in self._pieces:
+            self._pieces[term] = self._print(term)
+        return self._pieces[term]
+
+    def text(self, term: Term, least: Level = Level.CLAUSE) -> str:
+        return self.held(self.piece(term), least).text
+
+    def held(self, piece: Piece, least: Level) -> Piece:
+        return piece if piece.level >= least else Piece(self.bracketed(piece.text))
+
+    def fill(self, form: Form | str, *args: Term | Piece) -> Piece:
+        form = self.forms[form] if isinstance(form, str) else form
+        places: list[Term | Piece] = []
+        for arg in args:
+            places += opened(arg) if isinstance(arg, Term) and arg.op is LAMBDA else [arg]
+        is_open = form.open
+
+        def place(match: re.Match[str]) -> str:
+            nonlocal is_open
+            arg = places[int(match[1]) - 1]
+            piece = self.piece(arg) if isinstance(arg, Term) else arg
+            piece = self.held(piece, form.needs.get(int(match[1]), Level.CLAUSE))
+            is_open |= piece.open and match.end() == len(form.template)
+            return piece.text
+
+        text = re.sub(r"#([1-9])", place, form.template)
+        return Piece(text, form.level, is_open)
+
+    def _print(self, term: Term) -> Piece:
+        if isinstance(term.op, Definition):
+            return self._defined(term.op, term.args)
+        if (size := unsigned(term)) is not None:
+            return self.fill("neg", size)
+        method: Callable[[Term], Piece] | None = getattr(self, f"print_{term.op.name}", None)
+        if method is not None:
+            return method(term)
+        if term.op.name in self.forms:
+            return self.fill(term.op.name, *term.args)
+        return self.unknown(term)
+
+    def _defined(self, definition: Definition, args: Sequence[Term]) -> Piece:
+        count = len(definition.variables)
+        piece = self.named(definition.name, definition.latex, args[:count])
+        changed = [
+            self.text(own) + " = " + self.text(given)
+            for own, given in zip(definition.parameters, args[count:], strict=True)
+            if _bare_function(given) is not own
+        ]
+        return self.fill("at", piece, Piece(self.comma.join(changed))) if changed else piece
+
+    def print_number(self, term: Term) -> Piece:
+        return self.positive_number(term.value)
+
+    def print_symbol(self, term: Term) -> Piece:
+        return self.named(term.name, term.value.latex, ())
+
+    def print_apply(self, term: Term) -> Piece:
+        function, *args = term.args
+        return self.named(function.name, function.value.latex, args)
+
+    def print_lambda(self, term: Term) -> Piece:
+        if _bare_function(term) is not term:
+            return self.piece(_bare_function(term))
+        *variables, body = opened(term)
+        names = self.listed(variables)
+        return self.fill("lambda", Piece(names if len(variables) == 1 else f"({names})"), body)
+
+    def listed(self, terms: Sequence[Term]) -> str:
+        return ", ".join(map(self.text, terms))
+
+    def _extreme(self, term: Term) -> Piece:
+        members, first = [], term
+        while first.op is term.op:
+            first, last = first.args
+            members.append(last)
+        return self.fill(term.op.name, Piece(self.listed([first, *reversed(members)])))
+
+    print_max = print_min = _extreme
+
+    def joined(self, formulas: Sequence[Term], separator: str) -> Piece:
+        pieces = []
+        for first, *rest in chains(formulas):
+            piece = self.piece(first)
+            for link in rest:
+                piece = self.fill(link.op.name, Piece(piece.text), link.args[1])
+            pieces.append(piece)
+        if len(pieces) == 1:
+            return pieces[0]
+        return Piece(separator.join(self.held(p, Level.AND).text for p in pieces), Level.AND)
+
+    def print_and(self, term: Term) -> Piece:
+        if term is TRUE:
+            return Piece(self.words("true"))
+        return self.joined(conjuncts(term) or [TRUE], self.words(" and "))
+
+    def print_or(self, term: Term) -> Piece:
+        parts = [self.text(part, Level.RELATION) for part in term.args]
+        return Piece(self.words(" or ").join(parts) or self.words("false"), Level.OR)
+
+    def _quantified(self, term: Term) -> Piece:
+        variable, body = opened(term.args[0])
+        if term.op is FORALL:
+            guard, body = body.args if body.op is Implies else (TRUE, body)
+        else:
+            *guards, body = body.args if body.op is AND and body.args else [body]
+            guard = And(*guards)
+        lead = "for all " if term.op is FORALL else "for some "
+        scope = self._range(lead, variable, conjuncts(guard))
+        inner = self.text(body, Level.CLAUSE if body.op is term.op else Level.IMPLICATION)
+        return Piece(inner + self.gap + scope, Level.CLAUSE)
+
+    print_forall = print_exists = _quantified
+
+    def _range(self, lead: str, variable: Term, guards: list[Term]) -> str:
+        if variable.sort is INT and [guard.op for guard in guards] == [Le, Le]:
+            (low, above), (below, high) = (guard.args for guard in guards)
+            if above is variable is below and variable not in low.free | high.free:
+                return self.words(lead) + self.fill("range", variable, low, high).text
+        kind = self.words(lead + "integer " * (variable.sort is INT))
+        if not guards:
+            return kind + self.text(variable)
+        where = self.joined(guards, self.words(" and ")).text
+        if len(guards) == 1 and guards[0].args[:1] == (variable,):
+            return kind + where
+        return kind + self.text(variable) + self.words(" with ") + where
+
+    def limit(self, body: Term, variable: Term, approach: Piece) -> Piece:
+        return self.fill("limit", approach, body)
+
+    def print_limit(self, term: Term) -> Piece:
+        variable, body = opened(term.args[0])
+        # Only a user's statement takes a limit over the integers unless it says otherwise.
+        real = self.reads_back and variable.sort is not INT
+        return self.limit(body, variable, self.fill("growing" + "_real" * real, variable))
+
+    def print_limit_at(self, term: Term) -> Piece:
+        variable, body = opened(term.args[0])
+        approach = self.fill("nearing" + side_of_limit(term), variable, term.args[2])
+        return self.limit(body, variable, approach)
+
+    def print_tends_to(self, term: Term) -> Piece:
+        limit, value = self.print_limit(term), term.args[1]
+        if value.op.name == "limit" and value.args == term.args[:1]:
+            return Piece(limit.text + self.words(" exists"), Level.RELATION)
+        return self.fill("eq", limit, value)
+
+    def print_tends_to_infinity(self, term: Term) -> Piece:
+        return self.fill("eq", self.print_limit(term), self.fill("infinity"))
+
+    def print_derivative(self, term: Term) -> Piece:
+        variable, body = opened(term.args[0])
+        piece, point = self.fill("derivative", variable, body), term.args[1]
+        if point.op is SYMBOL and point.name == variable.name:
+            return piece
+        return self.fill("at", piece, self.fill("eq", variable, point))
+
+    def print_has_derivative(self, term: Term) -> Piece:
+        return self.fill("eq", self.print_derivative(term), term.args[2])
+
+    def print_has_integral(self, term: Term) -> Piece:
+        return self.fill("eq", self.fill("integral", *term.args[:-1]), term.args[-1])
+
+    def matrix_rows(self, term: Term) -> list[Sequence[Term]]:
+        height, width, *entries = term.args
+        count = int(width.value)
+        return [entries[row * count : (row + 1) * count] for row in range(int(height.value))]
+
+    def statement(self, statement: Statement) -> str:
+        """`RELATION for CONDITION, ...`, with every integer declared."""
+        free = sorted(statement.formula.free, key=lambda variable: variable.name)
+        integers = [IsInteger(variable) for variable in free if variable.sort is INT]
+        conditions = [*integers, *statement.hypotheses]
+        conclusion = self.piece(statement.conclusion)
+        if not conditions:
+            return conclusion.text
+        where = self.joined(conditions, self.comma).text
+        lead = self.held(conclusion, Level.IMPLICATION).text
+        return lead + self.gap + self.words("for ") + where
