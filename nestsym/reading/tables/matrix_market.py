@@ -1,0 +1,93 @@
+"""Matrix Market files. SciPy's reader would round their decimals to floats."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nestsym.errors import InputError
+from nestsym.reading.table import Table, cell_name, numbered, shown
+from nestsym.reading.tables.entries import mirrored, summed
+from nestsym.reading.tables.grid import Grid, grid_of
+from nestsym.reading.tables.numbers import values_by_text
+from nestsym.reading.tables.options import TableOptions
+
+_MIRROR_SIGN = {"general": 0, "symmetric": 1, "skew-symmetric": -1}
+
+
+def matrix_market_table(data: bytes, options: TableOptions) -> Table:
+    # The format is ASCII; only a comment can hold anything else.
+    lines = io.TextIOWrapper(io.BytesIO(data), "ascii", errors="replace")
+    match next(lines).lower().split()[1:]:
+        case [
+            "matrix",
+            "coordinate" | "array" as storage,
+            "real" | "double" | "integer" | "pattern" as field,
+            symmetry,
+        ] if symmetry in _MIRROR_SIGN:
+            is_array, sign = storage == "array", _MIRROR_SIGN[symmetry]
+        case banner:
+            raise InputError(
+                f"line 1: cannot read a Matrix Market {shown(' '.join(banner))}; it must be a "
+                "real, integer or pattern matrix that is general, symmetric or skew-symmetric"
+            )
+    records = (
+        (number, record)
+        for number, record in enumerate(map(str.split, lines), 2)
+        if record and not record[0].startswith("%")
+    )
+    number, sizes = next(records, (2, []))
+    if len(sizes) != 3 - is_array or not all(size.isdecimal() and len(size) < 20 for size in sizes):
+        wanted = "rows and columns" if is_array else "rows, columns and entries"
+        raise InputError(f"line {number} must give the numbers of {wanted}")
+    height, width, *stated = map(int, sizes)
+    if sign and height != width:
+        raise InputError(f"line {number}: a {symmetry} matrix must be square")
+    rows, columns = numbered(height), numbered(width)
+
+    grid = grid_of(records)
+    if is_array:
+        stated = [height * (height + sign) // 2 if sign else height * width]
+    if grid.height != stated[0]:
+        raise InputError(
+            f"line {number} announces {stated[0]:,} entries, but {grid.height:,} follow"
+        )
+    if not grid.height:
+        return Table(rows, columns, *np.zeros((3, 0), np.intp))
+    length = 1 if is_array else 2 if field == "pattern" else 3
+    for line in np.flatnonzero(grid.lengths != length)[:1]:
+        raise InputError(f"{grid.place(line)} has {grid.lengths[line]} numbers, not {length}")
+
+    if not is_array:
+        row_index, column_index = _index(grid, 0, height), _index(grid, 1, width)
+    elif sign:
+        column_index, row_index = np.triu_indices(height, sign < 0)
+    else:
+        column_index, row_index = np.divmod(np.arange(grid.height), height)
+
+    def line_name(line: int) -> str:
+        name = cell_name(rows[row_index[line]], columns[column_index[line]])
+        return f"{grid.place(line)} ({name})"
+
+    if field == "pattern":
+        values = np.ones(grid.height, np.int64)
+    else:
+        cells = grid.cells[:, -1]
+        values = values_by_text(grid, cells, replace(options, decimal="."), line_name)[cells]
+    entries = Table(rows, columns, row_index, column_index, values)
+    return mirrored(entries, sign) if sign else summed(entries, line_name)
+
+
+def _index(grid: Grid, column: int, size: int) -> NDArray[np.intp]:
+    cells = grid.cells[:, column]
+    used = grid.distinct(cells)
+    by_text = np.zeros(len(grid.texts), np.intp)
+    by_text[used] = [
+        int(text) if text.isdecimal() and len(text) < 19 else 0 for text in grid.texts_of(used)
+    ]
+    index = by_text[cells]
+    for line in np.flatnonzero((index < 1) | (index > size))[:1]:
+        side, text = ("row", "column")[column], shown(grid.texts[cells[line]])
+        raise InputError(f"{grid.place(line)}: {side} {text} is not from 1 to {size}")
+    return index - 1

@@ -1,0 +1,56 @@
+"""A grid that is laid out as the matrix itself."""
+
+from itertools import compress
+
+import numpy as np
+
+from nestsym.errors import InputError
+from nestsym.reading.table import Table, cell_name, listed, numbered
+from nestsym.reading.tables.headings import column_called
+from nestsym.reading.tables.layout import Layout
+from nestsym.reading.tables.margins import species_among
+from nestsym.reading.tables.names import distinct_names
+from nestsym.reading.tables.numbers import values_by_text
+
+
+def wide_table(layout: Layout) -> Table:
+    grid, options = layout.grid, layout.options
+    if options.where:
+        raise InputError("--where picks lines of a long table, but this is laid out as a matrix")
+    has_header = layout.matrix_has_header()
+    body = grid.take(slice(has_header, None))
+    if not body.height:
+        raise InputError("there are headings but no rows of data")
+
+    notes = []
+    if options.rows is None:
+        name_column = layout.row_name_column(has_header)
+        name_columns = [] if name_column is None else [name_column]
+    else:
+        name_column = column_called(options.rows, layout.first_row, "--rows")
+        name_columns = [name_column, *layout.name_columns]
+        if others := [layout.first_row[at] for at in layout.name_columns if at != name_column]:
+            notes.append(f"Left out the other columns of text: {listed(others)}.")
+    entry_columns = np.delete(np.arange(grid.width), name_columns)
+    if not len(entry_columns):
+        raise InputError("there is no column of numbers; if cells run together, give --delimiter")
+
+    rows, columns = numbered(body.height), numbered(len(entry_columns))
+    if name_column is not None:
+        rows = tuple(grid.names_of(body.cells[:, name_column]))
+    if has_header:
+        columns = tuple(layout.first_row[at] for at in entry_columns)
+    kept_rows, row_notes = species_among(rows, "row")
+    kept_columns, column_notes = species_among(columns, "column")
+    rows, repeated_rows = distinct_names(list(compress(rows, kept_rows)), "row")
+    columns, repeated_columns = distinct_names(list(compress(columns, kept_columns)), "column")
+    notes += row_notes + column_notes + repeated_rows + repeated_columns
+
+    body = body if kept_rows.all() else body.take(kept_rows)
+    cells = body.cells.take(entry_columns[kept_columns], axis=1)
+    values = values_by_text(
+        grid, cells, options, lambda i, j: f"{body.place(i)} ({cell_name(rows[i], columns[j])})"
+    )
+    row_index, column_index = np.nonzero((values != 0)[cells])
+    entries = values[cells[row_index, column_index]]
+    return Table(rows, columns, row_index, column_index, entries, tuple(notes))
