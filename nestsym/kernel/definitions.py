@@ -48,6 +48,13 @@ class Definition(Operator):
         hidden = self.parameters if len(args) == len(self.variables) else ()
         return super().__call__(*args, *hidden)
 
+    @property
+    def is_defined(self) -> Definition:
+        """For a recurrence with a step that can fail: that none has, up to the given index."""
+        if not isinstance(self.domain, Definition):
+            raise KernelError(f"{self.name} needs no proof that it is defined")
+        return self.domain
+
     def expand(self, *args: Term) -> Term:
         return substitute(self.body, dict(zip(self.variables + self.parameters, args, strict=True)))
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -156,6 +157,23 @@ def unfold(term: Term) -> Theorem:
     if not isinstance(term.op, Definition):
         raise KernelError(f"{term!r} has no definition")
     return _theorem((Iff if term.sort is BOOL else Eq)(term, term.op.expand(*term.args)))
+
+
+def rewrite(term: Term, *equations: Theorem) -> Theorem:
+    """`term` equals itself with each equation's right side put wherever its left side stands."""
+    _demand(all(equation.formula.op is Eq for equation in equations), "not an equation")
+    sides = {canonical(e.formula.args[0]): e.formula.args[1] for e in equations}
+    mentioned = frozenset().union(*(equation.formula.free for equation in equations))
+
+    @cache
+    def visit(node: Term) -> Term:
+        if canonical(node) in sides:
+            return sides[canonical(node)]
+        if not node.args or (node.op is LAMBDA and not mentioned.isdisjoint(node.args[:-1])):
+            return node
+        return node.op(*map(visit, node.args))
+
+    return _theorem((Iff if term.sort is BOOL else Eq)(term, visit(term)), equations)
 
 
 def cite(name: str) -> Theorem:

@@ -67,6 +67,7 @@ _BUILT_IN = {
     Le: "<=",
     ADD: "+",
     SUB: "-",
+    MUL: "*",
     NEG: "-",
 }
 
@@ -91,7 +92,7 @@ def skeleton(function: Term) -> tuple[Term, tuple[Term, ...]]:
 
 
 class Problem:
-    """Formulas in z3's own language. Every number is given to it as a real."""
+    """Formulas in z3's own language."""
 
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
@@ -115,7 +116,7 @@ class Problem:
 
     def _sort_name(self, sort: AnySort) -> str:
         relaxed = self.theory is Theory.REAL and sort is not BOOL
-        return "Real" if relaxed or sort is INT else _SORT_NAMES[sort]
+        return "Real" if relaxed else _SORT_NAMES[sort]
 
     def _name(self, term: Term) -> str:
         if term not in self._names:
@@ -126,6 +127,11 @@ class Problem:
                 self.add(fact)
         return self._names[term]
 
+    def _as(self, sort: AnySort, term: Term) -> str:
+        """The term's name, converted if it is an integer where a real is wanted."""
+        convert = sort is REAL and self._sort_name(term.sort) == "Int"
+        return f"(to_real {self._name(term)})" if convert else self._name(term)
+
     def _facts_about(self, term: Term) -> list[Term]:
         op, args = term.op, term.args
         if term.sort is MATRIX and op.shape:
@@ -135,6 +141,8 @@ class Problem:
             return [term >= 0]
         if op is DIV and args[1].op is not NUMBER and self.theory is not Theory.LINEAR:
             return [Eq(args[1], 0) | Eq(term * args[1], args[0])]
+        if op is MUL and self.theory is Theory.LINEAR and args[0].key > args[1].key:
+            return [Eq(term, args[1] * args[0])]
         if op is floor:
             return [term <= args[0], args[0] < term + 1]
         if self.theory is Theory.REAL and op in (Lt, Le) and {a.sort for a in args} == {INT}:
@@ -147,17 +155,18 @@ class Problem:
     def _translate(self, term: Term) -> str:
         op, args = term.op, term.args
         if op is NUMBER:
-            size = f"(/ {fmpz(abs(term.value.numerator))}.0 {fmpz(term.value.denominator)}.0)"
+            size = str(fmpz(abs(term.value.numerator)))
+            if self._sort_name(term.sort) == "Real":
+                size = f"(/ {size}.0 {fmpz(term.value.denominator)}.0)"
             return f"(- {size})" if term.value < 0 else size
+        if op is MUL and self.theory is Theory.LINEAR and all(arg.free for arg in args):
+            return self._unknown(term, MUL, list(args))
         if op in _BUILT_IN:
-            return f"({_BUILT_IN[op]} {' '.join(map(self._name, args))})"
-        if op is MUL:
-            if self.theory is Theory.LINEAR and all(arg.free for arg in args):
-                return self._unknown(term, MUL, sorted(args, key=lambda arg: arg.key))
-            return f"(* {self._name(args[0])} {self._name(args[1])})"
+            common = REAL if any(arg.sort is REAL for arg in args) else INT
+            return f"({_BUILT_IN[op]} {' '.join(self._as(common, arg) for arg in args)})"
         meaning = _in_simpler_terms(term)
         if meaning is not None:
-            return self._name(canonical(meaning))
+            return self._as(term.sort, canonical(meaning))
         heads: list[Any] = [op]
         inputs: list[Term] = []
         for arg in args:
@@ -170,18 +179,15 @@ class Problem:
     def _unknown(self, term: Term, head: object, inputs: list[Term]) -> str:
         if self.theory is Theory.REAL:
             head, inputs = term, []
-        names = [self._name(arg) for arg in inputs]
-        whole = term.sort is INT and self.theory is not Theory.REAL
-        declared = (
-            f"({' '.join(self._sort_name(arg.sort) for arg in inputs)}) "
-            f"{'Int' if whole else self._sort_name(term.sort)}"
-        )
+        # Numbers go in as reals, so that f(1) and f(x) are the same function.
+        names = [self._as(REAL, arg) for arg in inputs]
+        sorts = (self._sort_name(REAL if arg.sort is INT else arg.sort) for arg in inputs)
+        declared = f"({' '.join(sorts)}) {self._sort_name(term.sort)}"
         if (head, declared) not in self.unknowns:
             self.unknowns[head, declared] = f"u{len(self.unknowns)}"
             self.lines.append(f"(declare-fun {self.unknowns[head, declared]} {declared})")
-        text = self.unknowns[head, declared]
-        text = f"({text} {' '.join(names)})" if names else text
-        return f"(to_real {text})" if whole else text
+        function = self.unknowns[head, declared]
+        return f"({function} {' '.join(names)})" if names else function
 
 
 def _in_simpler_terms(term: Term) -> Term | None:

@@ -9,6 +9,10 @@ _SUBJECTS = (
     "powers",
     "ranges",
     "limits",
+    "elementary",
+    "calculus",
+    "linear_algebra",
+    "matrix_analysis",
 )
 for _subject in _SUBJECTS:
     import_module(f"{__name__}.{_subject}")

@@ -1,10 +1,10 @@
 """The recurrences that define sums, products and extremes. The rest is proved from them."""
 
 from nestsym.kernel.citations.entries import law
-from nestsym.kernel.language.logic import Eq
+from nestsym.kernel.language.logic import And, Eq, ForAll, between
 from nestsym.kernel.language.numbers import Max, Min
-from nestsym.kernel.language.ranges import MAXIMUM, MINIMUM, PRODUCT, SEQUENCE, SUM
-from nestsym.kernel.terms import INT, Term, symbol
+from nestsym.kernel.language.ranges import MAXIMUM, MINIMUM, MINIMUM_WHERE, PRODUCT, SEQUENCE, SUM
+from nestsym.kernel.terms import BOOL, INT, Arrow, Term, symbol
 
 f = symbol("f", SEQUENCE)
 a, b = symbol("a", INT), symbol("b", INT)
@@ -48,3 +48,10 @@ def minimum_single() -> Term:
 @law
 def minimum_step() -> Term:
     return (a < b) >> Eq(MINIMUM(f, a, b), Min(MINIMUM(f, a, b - 1), f(b)))
+
+
+@law
+def minimum_where_attained() -> Term:
+    chosen, j, k = symbol("P", Arrow((INT,), BOOL)), symbol("j", INT), symbol("k", INT)
+    least = ForAll(j, f(k) <= f(j), where=And(between(a, j, b), chosen(j)))
+    return And(between(a, k, b), chosen(k), least) >> Eq(MINIMUM_WHERE(f, chosen, a, b), f(k))

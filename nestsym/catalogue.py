@@ -1,0 +1,102 @@
+"""The papers' claims and users' own, found by name and checked."""
+
+import re
+import runpy
+import traceback
+from collections import Counter
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+from nestsym.claims.cross_checks import DEFAULT_DIGITS, MOST_DIGITS
+from nestsym.claims.entries import MADE_BY, Entry
+from nestsym.claims.judging import judge
+from nestsym.claims.results import Result
+from nestsym.digits import checked_digits
+from nestsym.errors import InputError
+
+PAPERS = {
+    "wu": "Wu, Shi, Zhang and Mariani, “The mathematics of non-linear metrics for nested networks”",
+    "valdano": "Valdano and Arenas, “Exact rank-reduction of network models”",
+}
+
+
+def _place(entry: Entry) -> tuple[float, int]:
+    """Numbered equations in order, each followed by its correction; then the prose claims."""
+    number = re.match(r"\w+\.(\d+)(\.|$)", entry.id)
+    return (int(number[1]), len(entry.id)) if number else (float("inf"), 0)
+
+
+def _distinct(entries: list[Entry], source: object) -> list[Entry]:
+    for name, times in Counter(entry.id for entry in entries).items():
+        if times > 1:
+            raise InputError(f"{source}: two claims have the id {name}")
+    return entries
+
+
+@cache
+def paper_entries(paper: str) -> tuple[Entry, ...]:
+    package = import_module(f"nestsym.proofs.{paper}")
+    for module in iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{module.name}")
+    made = (MADE_BY[name] for name in MADE_BY if name.startswith(f"{package.__name__}."))
+    return tuple(sorted(_distinct([e for entries in made for e in entries], paper), key=_place))
+
+
+def file_entries(path: Path) -> list[Entry]:
+    """Run a user's file, and return the claims that it made."""
+    if not path.is_file():
+        raise InputError(f"{path}: no such file")
+    name = f"claims in {path.resolve()}"
+    try:
+        runpy.run_path(str(path), run_name=name)
+    except (Exception, SystemExit) as error:
+        raise fault_in(path, error) from error
+    finally:
+        entries = MADE_BY.pop(name, [])
+    if not entries:
+        raise InputError(f"{path} makes no Claim")
+    return _distinct(entries, path)
+
+
+def fault_in(path: Path, error: BaseException) -> InputError:
+    """An exception in a user's file, as a message with the line."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+    place = f"{path}, line {lines[-1]}" if lines else str(path)
+    return InputError(f"{place}: {type(error).__name__}: {error}")
+
+
+def claim(name: str) -> Entry:
+    """The catalogue's entry with this id, such as `wu.17`."""
+    paper = name.partition(".")[0].lower()
+    for entry in paper_entries(paper) if paper in PAPERS else ():
+        if entry.id == name.lower():
+            return entry
+    known = [*PAPERS, *(entry.id for paper in PAPERS for entry in paper_entries(paper))]
+    containing = [other for other in known if name.lower() in other]
+    nearest = dict.fromkeys([*containing[:3], *get_close_matches(name.lower(), known, 3, 0.3)])
+    hint = f"; the nearest names are {', '.join(nearest)}" if nearest else ""
+    raise InputError(f"there is no claim {name!r}{hint}")
+
+
+def select(names: Iterable[str | Path | Entry]) -> list[Entry]:
+    """The entries of the claims, papers and `.py` files named; the whole catalogue if none is."""
+    chosen: list[Entry] = []
+    for name in list(names) or PAPERS:
+        if isinstance(name, Entry):
+            chosen.append(name)
+        elif isinstance(name, Path) or name.lower().endswith(".py"):
+            chosen += file_entries(Path(name))
+        else:
+            chosen += paper_entries(name.lower()) if name.lower() in PAPERS else [claim(name)]
+    return list(dict.fromkeys(chosen))
+
+
+def verify(*names: str | Path | Entry, digits: int = DEFAULT_DIGITS) -> list[Result]:
+    """Check claims, papers or files of claims. A file is run as Python."""
+    checked_digits(digits, MOST_DIGITS)
+    return [judge(entry, digits) for entry in select(names)]

@@ -1,0 +1,93 @@
+"""A statement compared, on random instances, with an independent computation of its terms."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count, islice
+from typing import Any
+
+import mpmath
+from flint import ctx
+
+from nestsym.claims.entries import Experiment, Values
+from nestsym.claims.numerical import NumericalEvaluation
+from nestsym.claims.sampling import cases
+from nestsym.digits import bits_for
+from nestsym.kernel.terms import KernelError
+from nestsym.kernel.values import Undefined
+from nestsym.kernel.verdicts import Statement
+
+DEFAULT_DIGITS = 50
+MOST_DIGITS = 1000
+_CASES = 10
+_GUARD_DIGITS = 30
+
+
+@dataclass
+class CrossCheck:
+    """`digits` is the least agreement; cases that converge as a power of n are counted apart."""
+
+    cases: int = 0
+    digits: int | None = None
+    slow_cases: int = 0
+    slow_digits: int | None = None
+    disagreement: Values | None = None
+
+    def as_json(self) -> dict[str, int | None]:
+        slow = {"slow_cases": self.slow_cases, "slow_digits": self.slow_digits}
+        return {"cases": self.cases, "digits": self.digits, **(slow if self.slow_cases else {})}
+
+
+@contextmanager
+def precision(digits: int) -> Iterator[None]:
+    bits = bits_for(digits + _GUARD_DIGITS)
+    with ctx.workprec(bits), mpmath.workprec(bits):
+        yield
+
+
+def cross_check(statement: Statement, experiment: Experiment | None, digits: int) -> CrossCheck:
+    report = CrossCheck()
+    with precision(digits):
+        for case in islice(cases(statement, experiment, digits), _CASES):
+            evaluation = NumericalEvaluation(case.stand_ins, digits)
+            try:
+                holds = evaluation.value(statement.conclusion, case.scope)
+            except KernelError:
+                continue
+            reached = int(evaluation.least_digits)
+            if not holds:
+                report.disagreement = case.values
+                break
+            if evaluation.slow:
+                report.slow_cases += 1
+                report.slow_digits = min(reached, report.slow_digits or reached)
+            else:
+                report.cases += 1
+                report.digits = min(reached, report.digits or reached)
+    return report
+
+
+class Trajectory:
+    """The steps of an iteration, run as far as they are asked for: `Trajectory(start)[n]`.
+
+    `start` makes a new iterator. Of the late steps, only those near a multiple of 512 are kept:
+    limits are estimated from those.
+    """
+
+    def __init__(self, start: Callable[[], Iterator[Any]]) -> None:
+        self._start = start
+        self._running = zip(count(), start())
+        self._next = 0
+        self._kept: dict[int, Any] = {}
+
+    def __getitem__(self, step: int) -> Any:
+        if step < 0:
+            raise Undefined("an iteration has no steps before 0")
+        if step not in self._kept and step < self._next:
+            self._running, self._next = zip(count(), self._start()), 0
+        while step not in self._kept:
+            index, state = next(self._running)
+            self._next = index + 1
+            if index <= 1100 or index == step or (index + 4) % 512 <= 8:
+                self._kept[index] = state
+        return self._kept[step]

@@ -1,0 +1,60 @@
+"""Values that people write for symbols, as kernel terms, as numbers and as text."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from nestsym.claims.entries import Values
+from nestsym.kernel.language.logic import If
+from nestsym.kernel.language.matrices import Matrix
+from nestsym.kernel.terms import INT, LAMBDA, MATRIX, Arrow, Term, as_term, symbol
+from nestsym.notation.text import as_text
+
+
+def _indexed(values: Any) -> dict[int, Any]:
+    return dict(sorted(values.items()) if isinstance(values, Mapping) else enumerate(values, 1))
+
+
+def _tabulated(values: Any, indices: Sequence[Term], output: Any) -> Term:
+    """A sequence that takes the listed values, and stays at the nearer end outside them."""
+    if not indices:
+        return Matrix(values) if output is MATRIX and isinstance(values, list) else as_term(values)
+    *earlier, (_, last) = _indexed(values).items()
+    result = _tabulated(last, indices[1:], output)
+    for index, value in reversed(earlier):
+        result = If(indices[0] <= index, _tabulated(value, indices[1:], output), result)
+    return result
+
+
+def value_term(variable: Term, value: Any) -> Term:
+    if isinstance(value, Term):
+        return value
+    if not isinstance(variable.sort, Arrow):
+        return _tabulated(value, (), variable.sort)
+    indices = [symbol(f"_{place}", INT) for place in range(len(variable.sort.inputs))]
+    return LAMBDA(*indices, _tabulated(value, indices, variable.sort.output))
+
+
+def point_of(values: Values) -> dict[Term, Term]:
+    """The values that belong to symbols, as terms."""
+    return {key: value_term(key, value) for key, value in values.items() if isinstance(key, Term)}
+
+
+def named_values(values: Values) -> dict[str, Term]:
+    """A point for display, with a listed sequence spelled out: Delta_1, Delta_2, ..."""
+    named: dict[str, Term] = {}
+    for variable, value in values.items():
+        if not isinstance(variable, Term):
+            continue
+        arrow = variable.sort
+        if isinstance(arrow, Arrow) and len(arrow.inputs) == 1 and not isinstance(value, Term):
+            for index, item in _indexed(value).items():
+                named[f"{variable.name}_{index}"] = _tabulated(item, (), arrow.output)
+        elif isinstance(arrow, Arrow) and arrow.output is not MATRIX and isinstance(value, list):
+            named[variable.name] = Matrix(value)
+        else:
+            named[variable.name] = value_term(variable, value)
+    return named
+
+
+def point_text(values: Values) -> dict[str, str]:
+    return {name: as_text(value) for name, value in named_values(values).items()}

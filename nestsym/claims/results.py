@@ -1,0 +1,75 @@
+"""What checking one entry found."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from nestsym.claims.cross_checks import CrossCheck
+from nestsym.claims.entries import Claim, Entry, Values
+from nestsym.claims.points import point_text
+from nestsym.kernel.terms import Term
+from nestsym.kernel.verdicts import Verdict
+from nestsym.notation.escaping import latex_text
+from nestsym.notation.latex import as_latex
+from nestsym.notation.text import as_text
+from nestsym.provers.proof import Proof
+
+
+@dataclass
+class Result:
+    entry: Entry = field(repr=False)
+    verdict: Verdict
+    # Why the verdict is `supported` or `undecided`.
+    reason: str | None = None
+    # The values at which it is refuted, or at which it fails without its conditions.
+    point: Values | None = field(default=None, repr=False)
+    proof: Proof | None = field(default=None, repr=False)
+    uses: tuple[str, ...] = ()
+    cites: tuple[str, ...] = ()
+    # The right side as the model produced it; the kernel proved it equal to the stated one.
+    derived: Term | None = field(default=None, repr=False)
+    cross_check: CrossCheck | None = None
+    correction: "Result | None" = field(default=None, repr=False)
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
+
+    @property
+    def counterexample(self) -> dict[str, str] | None:
+        return None if self.point is None else point_text(self.point)
+
+    @property
+    def requires(self) -> list[str]:
+        conditions = self.entry.requires if isinstance(self.entry, Claim) else ()
+        return [as_text(condition) for condition in conditions]
+
+    @property
+    def ok(self) -> bool:
+        """Whether the entry is settled as it claims; an erratum is, if its correction is."""
+        if self.verdict is Verdict.REFUTED:
+            return self.correction is not None and self.correction.ok
+        return self.verdict not in (Verdict.SUPPORTED, Verdict.UNDECIDED)
+
+    def as_json(self) -> dict[str, Any]:
+        hypotheses = self.entry.hypotheses if isinstance(self.entry, Claim) else ()
+        return {
+            "id": self.id,
+            "verdict": self.verdict.value,
+            "ok": self.ok,
+            "says": self.entry.says,
+            "latex": self.entry.latex(),
+            "hypotheses": [as_text(hypothesis) for hypothesis in hypotheses],
+            "counterexample": self.counterexample,
+            "correction": self.correction and self.correction.id,
+            "misprint": self.entry.misprint,
+            "requires": self.requires,
+            "uses": list(self.uses),
+            "cites": list(self.cites),
+            "derived": None if self.derived is None else as_latex(self.derived),
+            "cross_check": self.cross_check and self.cross_check.as_json(),
+            "reason": self.reason,
+        }
+
+    def _repr_latex_(self) -> str:
+        label = rf"\text{{{latex_text(self.id)}: {self.verdict}}}"
+        return rf"$\displaystyle {label} \qquad {self.entry.latex()}$"

@@ -1,0 +1,1 @@
+"""Facts about continuity, series, derivatives and integrals."""

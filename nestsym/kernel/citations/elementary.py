@@ -1,0 +1,1 @@
+"""Facts about exp, log, powers and the trigonometric and hyperbolic functions."""

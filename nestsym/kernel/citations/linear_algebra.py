@@ -1,0 +1,1 @@
+"""Facts about matrices: rank, spectrum, inertia and Kronecker products."""

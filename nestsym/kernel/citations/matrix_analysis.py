@@ -1,0 +1,1 @@
+"""Facts about matrix power series and matrix differential equations."""

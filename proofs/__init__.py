@@ -1,0 +1,1 @@
+"""The catalogue: every equation and prose claim of the two papers."""

@@ -1,0 +1,1 @@
+"""Valdano and Arenas, "Exact rank-reduction of network models"."""

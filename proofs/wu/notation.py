@@ -1,0 +1,84 @@
+"""Sections II and III.1: the two metrics, and the shape of a perfectly nested matrix."""
+
+from collections.abc import Callable
+
+from nestsym.claims.api import (
+    INT,
+    Defines,
+    Definition,
+    Eq,
+    ForAll,
+    If,
+    Maximum,
+    MinimumWhere,
+    Sum,
+    Term,
+    TermLike,
+    between,
+    define,
+    integer,
+    integers,
+    recurrence,
+    sequence,
+)
+
+n, i, j, k, alpha, N = integers("n i j k alpha N")
+SCORE = "{}_{{#2}}^{{(#1)}}".format
+
+Entries = Callable[[Term, Term], Term]
+
+
+def each(index: Term, low: TermLike, high: TermLike, formula: Term) -> Term:
+    return ForAll(index, formula, where=between(low, index, high))
+
+
+# Only ratios are studied, so the iterates are left unnormalised; wu.normalisation shows that the
+# factors of Eq. 2 cancel from them.
+def fcm(entry: Entries, M: Term) -> tuple[Definition, ...]:
+    F, Q = (sequence(name, SCORE(name), indices=2) for name in "FQ")
+    return recurrence(
+        Eq(F(n + 1, i), Sum(entry(i, alpha) * Q(n, alpha), (alpha, 1, M))),
+        Eq(Q(n + 1, alpha), 1 / Sum(entry(i, alpha) * (1 / F(n, i)), (i, 1, N))),
+        Eq(F(0, i), 1),
+        Eq(Q(0, alpha), 1),
+    )
+
+
+def mem(entry: Entries, M: Term) -> tuple[Definition, ...]:
+    F, Q = (sequence(name, SCORE(name), indices=2) for name in "FQ")
+    return recurrence(
+        Eq(F(n + 1, i), Sum(entry(i, alpha) * Q(n, alpha), (alpha, 1, M))),
+        Eq(Q(n, alpha), MinimumWhere(F(n, i), (i, 1, N), Eq(entry(i, alpha), 1))),
+        Eq(F(0, i), 1),
+    )
+
+
+any_matrix, any_width = sequence("matrix", r"\mathcal{M}_{#1 #2}", indices=2), integer("M")
+any_F, any_Q = fcm(any_matrix, any_width)
+normalised_F = define(
+    "normalised_F", any_F(n, i) / (Sum(any_F(n, j), (j, 1, N)) / N), [n, i], SCORE(r"\hat{F}")
+)
+normalised_Q = define(
+    "normalised_Q",
+    any_Q(n, alpha) / (Sum(any_Q(n, j), (j, 1, any_width)) / any_width),
+    [n, alpha],
+    SCORE(r"\hat{Q}"),
+)
+
+Defines("wu.1", [any_F, any_Q], says="The fitness-complexity metric (FCM), before normalisation.")
+Defines("wu.2", [normalised_F, normalised_Q], says="Scores are normalised to mean 1.")
+Defines(
+    "wu.3",
+    mem(any_matrix, any_width),
+    says="The minimal extremal metric (MEM), before normalisation.",
+)
+
+# Country i exports the first D_i products: Delta_i more than the country before it.
+Delta = sequence("Delta", of=INT)
+D = define("D", Sum(Delta(j), (j, 1, i)), [i])
+H = define("H", Maximum(Delta(j), (j, 1, i)), [i])
+exports = define("exports", If(alpha <= D(i), 1, 0), [i, alpha], r"\mathcal{M}_{#1 #2}")
+
+STAIRCASE = [Delta(1) > 0, each(j, 1, N, Delta(j) >= 0)]
+
+mem_F, mem_Q = mem(exports, D(N))
