@@ -1,12 +1,15 @@
-"""The laws that define integer powers, the square root and the factorial."""
+"""The laws of powers, the square root, the factorial and binomial coefficients."""
 
-from nestsym.kernel.citations.entries import law
-from nestsym.kernel.language.logic import And, Eq, Ne
-from nestsym.kernel.language.numbers import factorial, sqrt
+from nestsym.kernel.citations.entries import law, textbook
+from nestsym.kernel.language.logic import And, Eq, Ne, between
+from nestsym.kernel.language.numbers import binomial, exp, factorial, log, sqrt
 from nestsym.kernel.terms import INT, Term, symbol
 
-x, y = symbol("x"), symbol("y")
-n = symbol("n", INT)
+x, y, z = symbol("x"), symbol("y"), symbol("z")
+m, n = symbol("m", INT), symbol("n", INT)
+
+exponents = textbook("Laws of exponents and logarithms")
+binomials = textbook("Identities of binomial coefficients")
 
 
 @law
@@ -17,6 +20,41 @@ def power_zero() -> Term:
 @law
 def power_step() -> Term:
     return (Ne(x, 0) | (n >= 0)) >> Eq(x ** (n + 1), x * x**n)
+
+
+@law
+def real_power() -> Term:
+    return (x > 0) >> Eq(x**y, exp(y * log(x)))
+
+
+@law
+def power_of_zero() -> Term:
+    return And(Eq(x, 0), y > 0) >> Eq(x**y, 0)
+
+
+@exponents
+def power_positive() -> Term:
+    return (x > 0) >> (x**y > 0)
+
+
+@exponents
+def power_sum() -> Term:
+    return ((x > 0) | And(x >= 0, y >= 0, z >= 0)) >> Eq(x ** (y + z), x**y * x**z)
+
+
+@exponents
+def integer_power_sum() -> Term:
+    return (Ne(x, 0) | And(m >= 0, n >= 0)) >> Eq(x ** (m + n), x**m * x**n)
+
+
+@exponents
+def integer_power_product() -> Term:
+    return (And(Ne(x, 0), Ne(y, 0)) | (n >= 0)) >> Eq((x * y) ** n, x**n * y**n)
+
+
+@exponents
+def integer_power_power() -> Term:
+    return (Ne(x, 0) | And(m >= 0, n >= 0)) >> Eq((x**m) ** n, x ** (m * n))
 
 
 @law
@@ -32,3 +70,43 @@ def factorial_zero() -> Term:
 @law
 def factorial_step() -> Term:
     return (n >= 0) >> Eq(factorial(n + 1), (n + 1) * factorial(n))
+
+
+@binomials
+def factorial_positive() -> Term:
+    return (n >= 0) >> (factorial(n) >= 1)
+
+
+@law
+def binomial_negative() -> Term:
+    return (n < 0) >> Eq(binomial(x, n), 0)
+
+
+@law
+def binomial_zero() -> Term:
+    return Eq(y, 0) >> Eq(binomial(x, y), 1)
+
+
+@law
+def binomial_step() -> Term:
+    return Eq((n + 1) * binomial(x, n + 1), (x - n) * binomial(x, n))
+
+
+@binomials
+def binomial_absorption() -> Term:
+    return Eq((n + 1) * binomial(x + 1, n + 1), (x + 1) * binomial(x, n))
+
+
+@binomials
+def binomial_pascal() -> Term:
+    return Eq(binomial(x + 1, n + 1), binomial(x, n) + binomial(x, n + 1))
+
+
+@binomials
+def binomial_factorials() -> Term:
+    return between(0, n, m) >> Eq(binomial(m, n), factorial(m) / (factorial(n) * factorial(m - n)))
+
+
+@binomials
+def binomial_beyond() -> Term:
+    return And(m >= 0, n > m) >> Eq(binomial(m, n), 0)
