@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -29,8 +29,7 @@ def delimited_grid(data: bytes, options: TableOptions) -> Grid:
             raise UnicodeError
         declared = _blank_out_preamble(head, options.skip)
         delimiter = options.delimiter or declared or _delimiter_of(head)
-        grid = grid_of(_records(chain(head, lines), delimiter))
-        return replace(grid, expects_decimal_comma=delimiter == ";")
+        return _grid(chain(head, lines), delimiter)
     except UnicodeError:
         raise InputError(
             f"this is not {options.encoding} text: save it as UTF-8 CSV or xlsx, or name its "
@@ -64,16 +63,13 @@ def _delimiter_of(head: list[str]) -> str:
     return best if 3 * sum(best in line for line in sample) > len(sample) else " "
 
 
-def _records(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    # The added line gives an empty record, unless an open quotation mark swallows it.
-    reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
-    start, record, next_start = 1, [], 1
+def _grid(lines: Iterable[str], delimiter: str) -> Grid:
+    # The added line is a record of its own, unless an open quotation mark swallows it.
+    reader = csv.reader(chain(lines, ["\n", "\0"]), delimiter=delimiter, skipinitialspace=True)
     try:
-        for record in reader:
-            start, next_start = next_start, reader.line_num + 1
-            if record:
-                yield start, record
+        grid = grid_of(reader)
     except csv.Error as error:
-        raise InputError(f"line {next_start}: {error}; is a quotation mark left open?") from None
-    if record:
-        raise InputError(f"line {start}: a quotation mark is never closed")
+        raise InputError(f"line {reader.line_num}: {error}; is a quotation mark open?") from None
+    if grid.lengths[-1] != 1 or grid.texts[grid.cells[-1, 0]] != "\0":
+        raise InputError(f"{grid.place(-1)}: a quotation mark is never closed")
+    return replace(grid.take(slice(-1)), expects_decimal_comma=delimiter == ";")

@@ -1,6 +1,7 @@
 """Data frames, read without importing the library that made them."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from nestsym.reading.table import Table, numbered
@@ -16,6 +17,8 @@ def frame_as_matrix(frame: Any, options: TableOptions) -> Table | None:
     if options.layout == "long" or options.chooses_long_columns or options.where:
         return None
     if options.rows is not None or options.row_names or not headings:
+        return None
+    if len(headings) == 1 and _has_names(frame) and frame.index.nlevels == 2:
         return None
     is_settled = options.layout == "matrix" or options.row_names is False or _has_names(frame)
     if not is_settled and (heads_long_table(headings) or role_of(headings[0])):
@@ -43,8 +46,8 @@ def frame_grid(frame: Any, options: TableOptions) -> tuple[Grid, TableOptions]:
         levels = [_names(frame.index.get_level_values(n)) for n in range(frame.index.nlevels)]
         titles = [cell_text(name) for name in frame.index.names]
         headings[at:at], columns[at:at] = titles, levels
-    records = enumerate([headings, *zip(*columns, strict=True)])
-    return grid_of(records, "record"), replace(options, header=True, decimal=options.decimal or ".")
+    grid = grid_of(chain([headings], zip(*columns, strict=True)), "record", first_line=0)
+    return grid, replace(options, header=True, decimal=options.decimal or ".")
 
 
 def _has_names(frame: Any) -> bool:

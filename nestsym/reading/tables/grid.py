@@ -1,11 +1,10 @@
 """Cells of text, from any source, before their meaning is known."""
 
 import unicodedata
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from nestsym.errors import InputError
 from nestsym.reading.table import MOST_CELLS, check_size
 
 BLANK = 0
+_END = -1
 _WITHOUT_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x200B, 0xFEFF])
 
 
@@ -44,7 +44,7 @@ class Grid:
         return f"{self.line_word} {self.lines[row]}"
 
     def texts_of(self, cells: NDArray[Any]) -> list[str]:
-        return [self.texts[cell] for cell in cells.tolist()]
+        return list(map(self.texts.__getitem__, cells.tolist()))
 
     def names_of(self, cells: NDArray[Any]) -> list[str]:
         return [tidy_name(text) for text in self.texts_of(cells)]
@@ -61,29 +61,33 @@ class Grid:
         return np.flatnonzero(present)
 
 
-def grid_of(records: Iterable[tuple[int, Sequence[str]]], line_word: str = "line") -> Grid:
-    """From (line number, cells) pairs. Short rows are filled with blanks."""
-    index_of: dict[str, int] = defaultdict(count(BLANK + 1).__next__, {"": BLANK})
-    flat: list[int] = []
-    lines, ends = array("q"), array("q")
-    look_up = index_of.__getitem__
-    for line, record in records:
-        flat += map(look_up, record)
-        lines.append(line)
-        ends.append(len(flat))
-        if len(flat) > MOST_CELLS:
-            raise InputError(f"the table has more than {MOST_CELLS:,} cells, which is the limit")
+def grid_of(records: Iterable[Sequence[str]], line_word: str = "line", first_line: int = 1) -> Grid:
+    """Short rows are filled with blanks, and records without cells only count as lines."""
+    index_of: dict[str | None, int] = defaultdict(
+        count(BLANK + 1).__next__, {"": BLANK, None: _END}
+    )
+    # One stream of cells, with None after each record, so that no Python code runs per row.
+    stream = chain.from_iterable(chain.from_iterable(zip(records, repeat([None]))))
+    indices = np.fromiter(map(index_of.__getitem__, islice(stream, MOST_CELLS + 1)), np.int32)
+    if len(indices) > MOST_CELLS:
+        raise InputError(f"the table has more than {MOST_CELLS:,} cells, which is the limit")
+    raw_texts = [text for text in index_of if text is not None]
+    ends = np.flatnonzero(indices == _END)
+    lengths = np.diff(ends, prepend=-1) - 1
+    lines = np.arange(len(ends)) + first_line
+    if line_word == "line" and "\n" in "".join(raw_texts):
+        breaks = np.array([text.count("\n") for text in raw_texts] + [0])
+        lines[1:] += np.cumsum(breaks[indices])[ends[:-1]]
 
-    texts = list(map(str.strip, index_of))
-    indices = np.fromiter(flat, np.int32, len(flat))
+    indices, lines, lengths = indices[indices != _END], lines[lengths > 0], lengths[lengths > 0]
+    texts = list(map(str.strip, raw_texts))
     if texts.count("") > 1:
         indices[np.array([not text for text in texts])[indices]] = BLANK
-    lengths = np.diff(np.array(ends, np.int64), prepend=0)
     width = int(lengths.max(initial=0))
     check_size(len(lengths), width)
     cells = np.zeros((len(lengths), width), np.int32)
     cells[np.arange(width) < lengths[:, None]] = indices
-    return Grid(texts, cells, np.array(lines, np.int64), lengths, line_word)
+    return Grid(texts, cells, lines, lengths, line_word)
 
 
 def cell_text(value: object) -> str:

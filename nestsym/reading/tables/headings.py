@@ -39,7 +39,10 @@ def heads_long_table(headings: Sequence[str]) -> bool:
     if len(headings) <= 3 and roles[:2] == ["names", "names"]:
         return True
     known = set(roles) & {"rows", "columns", "values"}
-    return len(known) >= 2 or (len(headings) == 3 and roles[2] == "values" != roles[1])
+    if len(known) >= 2:
+        # A wide table may have a product called Animal Products, but not mostly such names.
+        return 3 * roles.count(None) <= 2 * len(roles)
+    return len(headings) == 3 and roles[2] == "values" != roles[1]
 
 
 def column_called(choice: str | int, headings: Sequence[str], option: str) -> int:

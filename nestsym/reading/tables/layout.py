@@ -3,6 +3,7 @@
 Where the cells could be read in two ways, the answer is an error that names the option to give.
 """
 
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +16,7 @@ from nestsym.reading.tables.numbers import is_missing, is_name, is_number
 from nestsym.reading.tables.options import TableOptions
 
 _SAMPLE_ROWS = 64
-_SAMPLE_COLUMNS = 40
+_SAMPLE_COLUMNS = 20
 
 
 class Layout:
@@ -27,17 +28,18 @@ class Layout:
         self.sample = grid.cells[1 :: max(1, grid.height // _SAMPLE_ROWS)]
         if grid.height == 1:
             self.sample = grid.cells
-        self.name_columns = [
-            column for column in range(min(grid.width, _SAMPLE_COLUMNS)) if self.holds_names(column)
-        ]
+        # Names stand at the left of a table or, as remarks, at its right.
+        outer = [at for at in range(grid.width) if min(at, grid.width - at) < _SAMPLE_COLUMNS]
+        self.name_columns = [column for column in outer if self.holds_names(column)]
 
     def holds_names(self, column: int) -> bool:
-        texts = [
-            text for text in self.grid.texts_of(self.sample[:, column]) if not is_missing(text)
-        ]
-        names = sum(map(is_name, texts))
-        # One word among numbers is a faulty cell, except where names are expected.
-        return names > 0 and 2 * names + (column == 0 and names > 1) > len(texts)
+        texts = Counter(self.grid.texts_of(self.sample[:, column]))
+        names = sum(times for text, times in texts.items() if is_name(text))
+        numbers = sum(times for text, times in texts.items() if not is_missing(text)) - names
+        # A word among numbers is a faulty cell, and a number at the top counts against names.
+        top = self.first_row[column]
+        numbers += not (is_name(top) or is_missing(top))
+        return names > numbers or (column == 0 and names == numbers > 1)
 
     def is_long(self) -> bool:
         options, grid = self.options, self.grid
@@ -47,19 +49,20 @@ class Layout:
             return True
         if grid.width == 1 or options.row_names is not None:
             return False
+        if self._lists_each_name_once():
+            return False
         if options.header is not False and heads_long_table(self.first_row):
             return True
+        if grid.height == 1 and not any(map(is_number, self.first_row)):
+            return False
         if len(self.name_columns) > 1:
-            return self.first_row[0] != "" or 0 not in self.name_columns or grid.width <= 4
+            return True
         if "" in self.first_row or options.rows is not None:
             return False
         if self.name_columns:
             [column] = self.name_columns
-            names = grid.cells[1:, column]
-            repeats = len(names) - len(grid.distinct(names))
-            if grid.width <= 3 and column > 0:
-                return True
-            return repeats > 0 and 3 * repeats >= len(names) and not options.where
+            is_second_end = grid.width <= 3 and column > 0
+            return is_second_end or 3 * self._repeats_in(column) >= max(1, grid.height - 1)
         if not self._may_be_numbered_edges():
             return False
         if self.square:
@@ -95,13 +98,15 @@ class Layout:
         if self.options.rows is not None or 2 * sum(map(is_name, over_numbers)) > len(over_numbers):
             return True
         if self.grid.height == 1:
-            return all(map(is_name, self.first_row))
+            return not any(map(is_number, self.first_row))
         if not rest:
             return False
         if corner == "" and 0 in self.name_columns:
             return len(set(rest)) == len(rest) or not all(map(is_number, rest))
         if corner == "" or role_of(corner) or (is_name(corner) and 0 not in self.name_columns):
-            return len(set(rest)) == len(rest) and self._first_column_is_distinct()
+            return len(set(rest)) == len(rest) and (
+                0 in self.name_columns or not self._repeats_in(0)
+            )
         if self.square:
             return self.grid.height > self.grid.width - (0 in self.name_columns)
         if 0 in self.name_columns:
@@ -136,6 +141,21 @@ class Layout:
             )
         return None
 
+    def _lists_each_name_once(self) -> bool:
+        """Names down the first column, then mostly numbers, under no heading such as `value`."""
+        if 0 not in self.name_columns:
+            return False
+        if self.first_row[0] == "":
+            return True
+        if 2 * len(self.name_columns) >= self.grid.width:
+            return False
+        roles = map(role_of, self.first_row[:_SAMPLE_COLUMNS])
+        return not self._repeats_in(0) and "values" not in roles
+
+    def _repeats_in(self, column: int) -> int:
+        names = self.grid.cells[1:, column]
+        return len(names) - len(self.grid.distinct(names))
+
     def _over_numbers(self) -> list[str]:
         """The cells of the first row that stand above numbers."""
         return [
@@ -143,10 +163,6 @@ class Layout:
             for column, text in enumerate(self.first_row[:_SAMPLE_COLUMNS])
             if text and column not in self.name_columns
         ]
-
-    def _first_column_is_distinct(self) -> bool:
-        names = self.grid.cells[1:, 0]
-        return 0 in self.name_columns or len(self.grid.distinct(names)) == len(names)
 
     def _sample_is_binary(self) -> bool:
         texts = self.grid.texts_of(self.grid.distinct(self.sample[:, 1:]))
@@ -162,7 +178,7 @@ class Layout:
         if not all(text.isdecimal() and len(text) < 20 for texts in ends for text in texts):
             return False
         if self.square:
-            return True
+            return not (len(body) == grid.width + 1 and _look_like_codes(self.first_row))
         if "0" in grid.texts_of(grid.distinct(body[:, 2:])):
             return False
         pairs = len(np.unique(body[:, 0].astype(np.int64) * len(grid.texts) + body[:, 1]))

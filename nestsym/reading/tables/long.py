@@ -42,7 +42,8 @@ def long_table(layout: Layout) -> Table:
         body = body.take(slice(-1))
     ends_cells = body.cells[:, [roles.rows, roles.columns]]
     for line, end in np.argwhere(ends_cells == BLANK)[:1]:
-        raise InputError(f"{body.place(line)}: its {shown(headings[roles[end]])} is missing")
+        heading = headings[roles.columns if end else roles.rows]
+        raise InputError(f"{body.place(line)}: its {shown(heading)} is missing")
 
     if layout.square:
         rows, index = _indexed(body, ends_cells)
@@ -131,8 +132,9 @@ def _roles(layout: Layout, body: Grid, headings: list[str]) -> Roles:
             take(role, candidates[:1])
     if not {"rows", "columns"} <= chosen.keys() or ("values" not in chosen and numeric(candidates)):
         raise InputError(
-            f"it is unclear which columns hold the matrix ({listed(headings)}): choose them with "
-            "--rows, --columns and --values, or give --layout matrix --rows NAME"
+            "a long table needs a filled column of row names and one of column names, and it is "
+            f"unclear which they are among {listed(headings)} ({layout.grid.place(0)}): choose "
+            "with --rows, --columns and --values; or give --layout matrix, or --skip N"
         )
     unused = [at for at in free if at not in chosen.values() and at not in constant]
     if all_chosen:

@@ -32,12 +32,12 @@ def matrix_market_table(data: bytes, options: TableOptions) -> Table:
                 f"line 1: cannot read a Matrix Market {shown(' '.join(banner))}; it must be a "
                 "real, integer or pattern matrix that is general, symmetric or skew-symmetric"
             )
-    records = (
-        (number, record)
-        for number, record in enumerate(map(str.split, lines), 2)
-        if record and not record[0].startswith("%")
+    starts = (
+        (number, line.split())
+        for number, line in enumerate(lines, 2)
+        if line.strip() and not line.startswith("%")
     )
-    number, sizes = next(records, (2, []))
+    number, sizes = next(starts, (2, []))
     if len(sizes) != 3 - is_array or not all(size.isdecimal() and len(size) < 20 for size in sizes):
         wanted = "rows and columns" if is_array else "rows, columns and entries"
         raise InputError(f"line {number} must give the numbers of {wanted}")
@@ -46,7 +46,7 @@ def matrix_market_table(data: bytes, options: TableOptions) -> Table:
         raise InputError(f"line {number}: a {symmetry} matrix must be square")
     rows, columns = numbered(height), numbered(width)
 
-    grid = grid_of(records)
+    grid = grid_of(map(str.split, lines), first_line=number + 1)
     if is_array:
         stated = [height * (height + sign) // 2 if sign else height * width]
     if grid.height != stated[0]:

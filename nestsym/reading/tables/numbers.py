@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
+from types import NoneType
 from typing import Any
 
 import numpy as np
@@ -88,9 +90,8 @@ def values_by_text(
                 f"{name}: {text!r} may have a decimal mark or a thousands mark; "
                 "say which with --decimal , or --decimal ."
             )
-    unread = [number is None for number in numbers]
-    if any(unread):
-        name, text = first_of(unread)
+    if NoneType in map(type, numbers):
+        name, text = first_of([number is None for number in numbers])
         if is_missing(text):
             found = f" ({text!r})" if text else ""
             raise InputError(f"{name} is missing{found}: fill it in, or give --missing-as-zero")
@@ -104,13 +105,18 @@ def values_by_text(
 
 def exact_array(numbers: list[Any]) -> NDArray[Any]:
     """int64 where that holds every number, else objects."""
-    if set(map(type, numbers)) <= {int} and max(map(abs, numbers), default=0) < 2**63:
-        return np.array(numbers, np.int64)
+    if set(map(type, numbers)) <= {int}:
+        with suppress(OverflowError):
+            return np.array(numbers, np.int64)
     return np.fromiter(numbers, object, len(numbers))
 
 
 def _numbers_in(texts: list[str], mark: str, missing_as_zero: bool) -> list[Number | None]:
-    numbers = [number_in(text, mark) for text in texts]
+    # Most cells are short whole numbers, and a call for each would double the time.
+    numbers = [
+        int(text) if len(text) < 19 and text.isdecimal() else number_in(text, mark)
+        for text in texts
+    ]
     if missing_as_zero:
         return [0 if is_missing(text) else n for text, n in zip(texts, numbers, strict=True)]
     return numbers

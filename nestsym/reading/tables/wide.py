@@ -5,12 +5,13 @@ from itertools import compress
 import numpy as np
 
 from nestsym.errors import InputError
-from nestsym.reading.table import Table, cell_name, listed, numbered
+from nestsym.reading.table import Table, cell_name, numbered, shown
+from nestsym.reading.tables.grid import Grid
 from nestsym.reading.tables.headings import column_called
 from nestsym.reading.tables.layout import Layout
 from nestsym.reading.tables.margins import species_among
 from nestsym.reading.tables.names import distinct_names
-from nestsym.reading.tables.numbers import values_by_text
+from nestsym.reading.tables.numbers import is_number, values_by_text
 
 
 def wide_table(layout: Layout) -> Table:
@@ -22,22 +23,29 @@ def wide_table(layout: Layout) -> Table:
     if not body.height:
         raise InputError("there are headings but no rows of data")
 
-    notes = []
     if options.rows is None:
         name_column = layout.row_name_column(has_header)
-        name_columns = [] if name_column is None else [name_column]
     else:
         name_column = column_called(options.rows, layout.first_row, "--rows")
-        name_columns = [name_column, *layout.name_columns]
-        if others := [layout.first_row[at] for at in layout.name_columns if at != name_column]:
-            notes.append(f"Left out the other columns of text: {listed(others)}.")
-    entry_columns = np.delete(np.arange(grid.width), name_columns)
+    remarks = []
+    if has_header and name_column in layout.name_columns:
+        others = [at for at in layout.name_columns if at != name_column]
+        remarks = [at for at in others if options.rows is not None or _holds_remarks(body, at)]
+    notes = [f"Left out column {shown(layout.first_row[at])}: it holds text." for at in remarks]
+    entry_columns = np.delete(
+        np.arange(grid.width), remarks if name_column is None else [name_column, *remarks]
+    )
     if not len(entry_columns):
         raise InputError("there is no column of numbers; if cells run together, give --delimiter")
 
     rows, columns = numbered(body.height), numbered(len(entry_columns))
     if name_column is not None:
         rows = tuple(grid.names_of(body.cells[:, name_column]))
+        if "" in rows and any(rows):
+            raise InputError(
+                f"{body.place(rows.index(''))} has no row name; a table has one line of headings, "
+                "and --skip N ignores the lines above it"
+            )
     if has_header:
         columns = tuple(layout.first_row[at] for at in entry_columns)
     kept_rows, row_notes = species_among(rows, "row")
@@ -54,3 +62,9 @@ def wide_table(layout: Layout) -> Table:
     row_index, column_index = np.nonzero((values != 0)[cells])
     entries = values[cells[row_index, column_index]]
     return Table(rows, columns, row_index, column_index, entries, tuple(notes))
+
+
+def _holds_remarks(body: Grid, column: int) -> bool:
+    """Words and no numbers. A short mark, such as x or yes, may be meant as a link."""
+    texts = body.texts_of(body.distinct(body.cells[:, column]))
+    return not any(map(is_number, texts)) and max(map(len, texts)) > 3 and body.height > 1

@@ -18,18 +18,18 @@ def workbook_grid(data: bytes, options: TableOptions) -> Grid:
     except CalamineError as error:
         raise InputError(f"this is no spreadsheet that can be read ({error})") from None
     first_line = sheet.start[0] + 1 if sheet.start else 1
+    skipped = max(0, options.skip + 1 - first_line)
     records = (
-        (line, [cell.value if type(cell) is CellError else cell_text(cell) for cell in row])
-        for line, row in enumerate(rows, first_line)
-        if line > options.skip
+        [cell.value if type(cell) is CellError else cell_text(cell) for cell in row]
+        for row in rows[skipped:]
     )
-    return grid_of(records, "sheet row")
+    return grid_of(records, "sheet row", first_line + skipped)
 
 
 def _chosen_sheet(workbook: CalamineWorkbook, choice: str | int | None) -> CalamineSheet:
     names = workbook.sheet_names
     if choice is None:
-        sheets = [workbook.get_sheet_by_name(name) for name in names]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
         tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width > 1]
         if len(tables) > 1:
             found = listed([sheet.name for sheet in tables])
@@ -42,4 +42,4 @@ def _chosen_sheet(workbook: CalamineWorkbook, choice: str | int | None) -> Calam
     name = (by_number | by_name).get(str(choice).casefold())
     if name is None:
         raise InputError(f"there is no sheet {choice!r}; the sheets are {listed(names)}")
-    return workbook.get_sheet_by_name(name)
+    return workbook.get_sheet_by_name(name, load_merged_cells=False)
