@@ -10,7 +10,7 @@ GREEK = (
 )
 LETTERS = frozenset({*GREEK, "ell", "hbar"})
 # `\bar{x}` is named xbar, and `x^*` xstar.
-ACCENTS = ("bar", "hat", "tilde", "dot", "mathcal", "mathbf")
+ACCENTS = ("bar", "hat", "tilde", "mathcal", "mathbf")
 # In LaTeX these, followed by a bracket, would be taken for functions.
 FUNCTION_LETTERS = frozenset({"f", "g", "Gamma", "zeta", "Theta"})
 

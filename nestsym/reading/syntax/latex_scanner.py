@@ -1,0 +1,232 @@
+"""The tokens of a formula in LaTeX."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+
+from nestsym.reading.syntax.latex_atoms import Atom, latex_atoms
+from nestsym.reading.syntax.latex_names import take_argument, take_letter, take_marks
+from nestsym.reading.syntax.tokens import PHRASE, SUPERSCRIPTS, Tokens
+
+FUNCTIONS = frozenset(
+    {"exp", "log", "ln", "sin", "cos", "tan", "cot", "sec", "csc", "arctan", "atan", "sinh"}
+    | {"cosh", "tanh", "coth", "sech", "min", "max", "abs", "floor", "ceil"}
+)
+_OPERATORS = frozenset({"sum", "prod", "lim"})
+_RELATIONS = {"→": "to", r"\choose": "choose", r"\over": "over", r"\equiv": "equiv"}
+_UPRIGHT_D = r"\dd"
+_DIGITS = frozenset("0123456789")
+
+
+def scan_latex(source: str, start: int, end: int) -> Tokens:
+    atoms = latex_atoms(source, start, end)
+    # A displayed formula ends with the punctuation of its sentence.
+    while atoms and (atoms[-1].text in ".," or atoms[-1].words in (".", ",", ";")):
+        atoms = atoms[:-1]
+    scanner = _Scanner(source)
+    scanner.scan(atoms)
+    return scanner.tokens
+
+
+def _upright(atoms: Sequence[Atom]) -> deque[Atom]:
+    """Upright letters and words as the commands that they stand for."""
+    rest, result = deque(atoms), deque[Atom]()
+    while rest:
+        atom = rest.popleft()
+        word = atom.words
+        if atom.text == "{" and atom.inside and atom.inside[0].text == r"\rm":
+            word = atom.spelling.removeprefix(r"\rm")
+        elif atom.text == r"\mathrm" and rest and _has_command(rest[0].spelling):
+            word = rest.popleft().spelling
+        if word in ("d", "e"):
+            atom = Atom(_UPRIGHT_D if word == "d" else r"\euler", atom.at)
+        elif _has_command(word):
+            atom = (
+                Atom(r"\text", atom.at, words=word)
+                if PHRASE.match(word)
+                else Atom("\\" + word, atom.at)
+            )
+        if atom.text != "{" or atom.inside or (result and result[-1].text in "^_"):
+            result.append(atom)
+    return result
+
+
+def _has_command(word: str) -> bool:
+    return word in FUNCTIONS or word in ("d", "e") or bool(PHRASE.fullmatch(word))
+
+
+class _Scanner:
+    def __init__(self, source: str) -> None:
+        self.tokens = Tokens(source)
+
+    def scan(self, atoms: Sequence[Atom]) -> None:
+        rest = _upright(atoms)
+        while rest:
+            if self.tokens.innermost == "∫" and (variable := self._take_differential(rest)):
+                self._end_integral(*variable)
+            elif not self._name(rest):
+                self._other(rest.popleft(), rest)
+
+    def _group(self, atom: Atom) -> None:
+        self.tokens.begin("{", atom.at)
+        self.scan(atom.content)
+        self.tokens.end("}", atom.at)
+
+    def _name(self, rest: deque[Atom]) -> bool:
+        first = rest[0]
+        letter = take_letter(rest)
+        if letter is None:
+            return False
+        name = take_marks(self.tokens, letter, rest)
+        raised = bool(rest) and rest[0].text[0] in "^" + SUPERSCRIPTS
+        is_euler = name == "e" and raised and first.text != r"\mathit"
+        self.tokens.add("NAME", r"\euler" if is_euler else name, first.at)
+        return True
+
+    def _other(self, atom: Atom, rest: deque[Atom]) -> None:
+        tokens, text, at = self.tokens, atom.text, atom.at
+        command = text[1:] if text.startswith("\\") else ""
+        if text == "{":
+            self._group(atom)
+        elif text in _DIGITS or (text == "." and rest and rest[0].text in _DIGITS):
+            self._number(atom, rest)
+        elif text in ("^", "_"):
+            self._script(atom, rest)
+        elif text[0] in SUPERSCRIPTS:
+            tokens.superscript(text, at)
+        elif text == "!":
+            tokens.add("POSTFIX", text, at)
+        elif text in ("|<", "|>"):
+            (tokens.begin if text == "|<" else tokens.end)("|", at)
+        elif text in _RELATIONS:
+            tokens.add("RELATION", _RELATIONS[text], at)
+        elif command in FUNCTIONS or command in _OPERATORS or text == "√":
+            tokens.add("PREFIX", command or text, at)
+        elif method := getattr(self, f"_command_{command}", None):
+            method(atom, rest)
+        elif not tokens.punctuation(text, at):
+            raise tokens.error(f"{text} is not supported" + " here" * (not command), at)
+
+    def _number(self, first: Atom, rest: deque[Atom]) -> None:
+        digits = first.text
+        while rest and rest[0].at == first.at + len(digits):
+            has_point = "." in digits or len(rest) < 2 or rest[1].text not in _DIGITS
+            if rest[0].text not in _DIGITS and (rest[0].text != "." or has_point):
+                break
+            digits += rest.popleft().text
+        self.tokens.add("NUMBER", digits, first.at)
+
+    def _script(self, mark: Atom, rest: deque[Atom]) -> None:
+        tokens = self.tokens
+        argument = take_argument(tokens, mark, rest)
+        if argument.text in _DIGITS and rest and rest[0].text in _DIGITS:
+            if rest[0].at == argument.at + 1:
+                raise tokens.error("LaTeX takes only the first digit here: use braces", argument.at)
+        elif argument.text == r"\frac":
+            parts = (take_argument(tokens, argument, rest) for _ in range(2))
+            argument = Atom("{", argument.at, (argument, *parts))
+        if tokens.last == "SET":
+            tokens.items[-1] = tokens.items[-1].update(value=tokens.items[-1] + argument.spelling)
+        elif argument.spelling in ("+", "-"):
+            tokens.add("POSTFIX", argument.spelling, mark.at)
+        else:
+            tokens.add("SCRIPT", mark.text, mark.at)
+            self._group(argument)
+
+    def _take_differential(self, rest: deque[Atom]) -> tuple[str, int] | None:
+        """The x of a dx that comes next."""
+        if len(rest) < 2 or rest[0].text not in ("d", _UPRIGHT_D, r"\partial"):
+            return None
+        mark = rest.popleft()
+        if letter := take_letter(rest):
+            return take_marks(self.tokens, letter, rest), mark.at
+        rest.appendleft(mark)
+        return None
+
+    def _end_integral(self, variable: str, at: int) -> None:
+        self.tokens.open.pop()
+        self.tokens.add("DIFFERENTIAL", variable, at)
+
+    def _command_int(self, atom: Atom, _: deque[Atom]) -> None:
+        self.tokens.enter("∫", atom.at)
+        self.tokens.add("INTEGRAL", "", atom.at)
+
+    def _command_frac(self, atom: Atom, rest: deque[Atom]) -> None:
+        above, below = (take_argument(self.tokens, atom, rest) for _ in range(2))
+        top = list(_upright(above.content))
+        if self._derivative(atom, deque(top), _upright(below.content)):
+            return
+        variable = None
+        for split in range(len(top) if self.tokens.innermost == "∫" else 0)[-6:]:
+            ending = deque(top[split:])
+            if (variable := self._take_differential(ending)) and not ending:
+                above = Atom("{", above.at, tuple(top[:split]) or (Atom("1", above.at),))
+                break
+            variable = None
+        self._pair("frac", atom, above, below)
+        if variable:
+            self._end_integral(*variable)
+
+    def _derivative(self, atom: Atom, top: deque[Atom], bottom: deque[Atom]) -> bool:
+        """d/dx, d^2/dx^2 or df/dx, as operators before what they act on."""
+        if not top or not bottom or top.popleft().text != bottom[0].text:
+            return False
+        variable = self._take_differential(bottom)
+        order = "".join(part.spelling for part in bottom)
+        if variable is None or not re.fullmatch(r"(\^[2-9])?", order):
+            return False
+        if order != "".join(top.popleft().spelling for _ in range(min(len(bottom), len(top)))):
+            raise self.tokens.error("the orders of this derivative do not match", atom.at)
+        if top:
+            self.tokens.begin("{", atom.at)
+        for _ in range(int(order[1:] or 1)):
+            self.tokens.add("PREFIX", f"d/d{variable[0]}", atom.at)
+        if top:
+            self._group(Atom("{", top[0].at, tuple(top)))
+            self.tokens.end("}", atom.at)
+        return True
+
+    def _pair(self, name: str, atom: Atom, first: Atom, second: Atom) -> None:
+        self.tokens.add("PAIR", name, atom.at)
+        self._group(first)
+        self._group(second)
+
+    def _command_binom(self, atom: Atom, rest: deque[Atom]) -> None:
+        self._pair("binomial", atom, *(take_argument(self.tokens, atom, rest) for _ in range(2)))
+
+    def _command_sqrt(self, atom: Atom, rest: deque[Atom]) -> None:
+        if rest and rest[0].text == "[":
+            opener, index = rest.popleft(), []
+            while (part := take_argument(self.tokens, opener, rest)).text != "]":
+                index.append(part)
+            radicand = take_argument(self.tokens, atom, rest)
+            self._pair("root", atom, radicand, Atom("{", opener.at, tuple(index)))
+        else:
+            self.tokens.add("CALL", "sqrt", atom.at)
+            self._group(take_argument(self.tokens, atom, rest))
+
+    def _command_euler(self, atom: Atom, _: deque[Atom]) -> None:
+        self.tokens.add("NAME", atom.text, atom.at)
+
+    def _command_forall(self, atom: Atom, _: deque[Atom]) -> None:
+        self.tokens.add("_FOR", "for", atom.at)
+
+    def _command_mathbb(self, atom: Atom, rest: deque[Atom]) -> None:
+        letter = take_argument(self.tokens, atom, rest).spelling
+        if letter == "R" and rest and rest[0].text == r"\ni":
+            self.tokens.add("NAME", r"\real", rest.popleft().at)
+            self.tokens.add("_COMMA", ",", atom.at)
+        else:
+            self.tokens.add("SET", letter, atom.at)
+
+    def _command_text(self, atom: Atom, _: deque[Atom]) -> None:
+        words = atom.words
+        while words:
+            phrase = PHRASE.match(words)
+            if phrase:
+                self.tokens.phrase(phrase, atom.at)
+            elif words[0] == ",":
+                self.tokens.add("_COMMA", ",", atom.at)
+            else:
+                raise self.tokens.error("words in a formula cannot be checked", atom.at)
+            words = words[phrase.end() if phrase else 1 :].lstrip()

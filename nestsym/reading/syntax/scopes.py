@@ -1,0 +1,184 @@
+"""How far a function, sum, limit or slash reaches in a product. What is ambiguous is refused."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+
+from nestsym.notation.names import FUNCTION_LETTERS
+from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Node, call, names_in
+
+VISIBLE_BRACKETS = ("()", "[]", "⦃⦄")
+_EXPLICIT_SPACE = re.compile(r"(\\[,;: ]|~|quad)\s*$")
+
+
+def _base(factor: Node) -> Node:
+    """What a factor's exponent or factorial sign is attached to."""
+    return _base(factor.args[0]) if factor.kind in ("power", "!") else factor
+
+
+def _with_base(factor: Node, base: Node) -> Node:
+    if factor.kind not in ("power", "!"):
+        return base
+    first, *rest = factor.args
+    return Node(factor.kind, factor.place, factor.text, (_with_base(first, base), *rest))
+
+
+def _brackets(factor: Node) -> Node | None:
+    """The visible brackets that a factor starts with, even inside braces."""
+    base = _base(factor)
+    while base.kind == "group" and base.text == "{}" and len(base.args) == 1:
+        base = base.args[0]
+    return base if base.kind == "group" and base.text in VISIBLE_BRACKETS else None
+
+
+def _is_plain(node: Node) -> bool:
+    return node.kind in ("name", "number")
+
+
+def _scripts(operator: Node) -> tuple[Node | None, Node | None]:
+    marks = {script.text: script.args[0] for script in operator.args if script.kind == "script"}
+    if len(marks) != len(operator.args):
+        raise operator.refused("this operator has a mark that it cannot take")
+    return marks.get("_"), marks.get("^")
+
+
+def integral(operator: Node, body: Node, variable: Node) -> Node:
+    low, high = _scripts(operator)
+    if low is None or high is None:
+        raise operator.refused("an integral needs both of its bounds")
+    return call("integral", operator.place, body, variable, low, high)
+
+
+class Product:
+    """A run of factors, read from left to right. `bound` is what its sums and limits bind."""
+
+    def __init__(self, factors: Sequence[Node]) -> None:
+        self.rest = deque(factors)
+        self.bound: set[str] = set()
+        operators = [factor for factor in factors if factor.kind == "prefix"]
+        if len(operators) > DEEPEST_NESTING:
+            raise operators[-1].refused(f"a product has over {DEEPEST_NESTING} operators")
+        self.node = self._product()
+
+    def _product(self) -> Node:
+        factors, signs = [self._factor()], ""
+        while self.rest:
+            if self.rest[0].kind == "times":
+                signs += self.rest.popleft().text
+            else:
+                self._check_juxtaposition(factors[-1], self.rest[0], signs[-1:])
+                signs += "*"
+            factors.append(self._factor())
+        return Node("factors", factors[0].place, signs, tuple(factors)) if signs else factors[0]
+
+    def _check_juxtaposition(self, left: Node, right: Node, sign_before: str) -> None:
+        if sign_before == "/":
+            raise right.refused("is this factor above or below the slash? Use brackets")
+        if left.kind == "power" and left.text == "^":
+            raise right.refused("is this factor part of the exponent? Use brackets or *")
+        if left.kind == "number" and _base(right).kind == "number":
+            raise right.refused("an operator is missing between two numbers")
+        if (
+            left.kind == "number"
+            and right.text == "/"
+            and all(part.args and part.args[0].kind == "number" for part in right.args)
+        ):
+            raise right.refused(r"is this a mixed number or a product? Write + or \cdot")
+
+    def _factor(self) -> Node:
+        first = self.rest.popleft()
+        if first.kind == "times":
+            raise first.refused("a factor is missing before this")
+        if first.kind == "name" and self.rest and (brackets := _brackets(self.rest[0])):
+            return self._maybe_applied(first, brackets)
+        if first.kind == "negative" and first.args[0].kind == "prefix":
+            self.rest.appendleft(first.args[0])
+            return Node("negative", first.place, args=(self._factor(),))
+        if first.kind != "prefix":
+            return first
+        if not self.rest:
+            raise first.refused("this needs something to act on")
+        if first.text.startswith("d/d"):
+            return self._derivative(first)
+        if first.text.startswith("∫"):
+            return integral(first, self._product(), Node("name", first.place, first.text[1:]))
+        if first.text in ("sum", "prod", "lim"):
+            node = (_limit if first.text == "lim" else _range)(first, self._product())
+            self.bound.add(node.args[1].text)
+            return node
+        return self._function(first)
+
+    def _maybe_applied(self, name: Node, brackets: Node) -> Node:
+        """k(k - 1) is a product, but f(x) and P(k) are surely not."""
+        usual = name.text.split("_")[0] in FUNCTION_LETTERS and name.text not in names_in(brackets)
+        bare = len(brackets.args) > 1 or _is_plain(brackets.args[0])
+        if not (usual or bare or name.text.endswith("'")):
+            return name
+        applied = Node("applied", name.place, name.text, brackets.args)
+        return _with_base(self.rest.popleft(), applied)
+
+    def _derivative(self, operator: Node) -> Node:
+        if _scripts(operator) != (None, None):
+            raise operator.refused("a derivative cannot have a subscript or an exponent")
+        if len(self.rest) > 1 and self.rest[0] is _brackets(self.rest[0]):
+            raise self.rest[1].refused("is this factor differentiated too? Use brackets")
+        variable = Node("name", operator.place, operator.text.removeprefix("d/d"))
+        return Node("call", operator.place, r"\partial", (self._product(), variable))
+
+    def _function(self, operator: Node) -> Node:
+        base, exponent = _scripts(operator)
+        name = "sqrt" if operator.text == "√" else operator.text
+        if base is not None and name != "log":
+            raise base.refused(f"{name} cannot have a subscript here")
+        if exponent is not None and exponent.args[0].kind in ("negative", "group"):
+            raise exponent.refused("is this an inverse or a power? Write it another way")
+        factor, brackets = self.rest[0], _brackets(self.rest[0])
+        if brackets is None:
+            factor, arguments = _base(factor), (self._bare_argument(operator),)
+        else:
+            arguments = self.rest.popleft() and brackets.args
+            marked = factor is not _base(factor) and _base(factor) is brackets
+            if marked and name in ("log", "ln") and not _is_plain(arguments[0]):
+                raise factor.refused("is this inside or outside the logarithm? Use brackets")
+        value = call(name, operator.place, *arguments, *([base] if base else []))
+        if exponent is not None:
+            value = Node("power", operator.place, args=(value, exponent))
+        return _with_base(factor, value) if brackets else value
+
+    def _bare_argument(self, operator: Node) -> Node:
+        """In sin 2x cos x, the argument of the sine is 2x."""
+        factors = [self._factor()]
+        while self.rest and self.rest[0].kind not in ("prefix", "times"):
+            factor = self.rest.popleft()
+            place, letter = _base(factor).place, _base(factor)
+            spaced = _EXPLICIT_SPACE.search(place.source[max(place.offset - 20, 0) : place.offset])
+            clear = letter.kind == "name" and letter.text != r"\euler" and not spaced
+            if not clear or operator.text == "√" or factors[0].kind in ("group", "call"):
+                raise factor.refused("is this factor part of the argument? Use brackets")
+            factors.append(factor)
+        divided = len(self.rest) > 1 and self.rest[0].text == "/" and self.rest[1].kind != "prefix"
+        if divided and operator.text != "√":
+            raise self.rest[0].refused("is the argument divided, or the function? Use brackets")
+        return Node("factors", factors[0].place, "*" * (len(factors) - 1), tuple(factors))
+
+
+def _range(operator: Node, body: Node) -> Node:
+    below, above = _scripts(operator)
+    chain = below.args[0] if below and len(below.args) == 1 else operator
+    if chain.kind == "chain" and chain.text == "=" and above:
+        return call(operator.text, operator.place, body, *chain.args, above)
+    if chain.kind == "chain" and chain.text == ">=" and not above:
+        endless = Node("name", operator.place, "oo")
+        return call(operator.text, operator.place, body, *chain.args, endless)
+    if chain.kind == "chain" and chain.text == "<= <=" and not above:
+        low, index, high = chain.args
+        return call(operator.text, operator.place, body, index, low, high)
+    raise operator.refused("this needs an index and both of its bounds, as in _{k=1}^{n}")
+
+
+def _limit(operator: Node, body: Node) -> Node:
+    below, above = _scripts(operator)
+    *reals, chain = below.args if below else (operator,)
+    if above or chain.kind != "chain" or chain.text != "to":
+        raise operator.refused(r"a limit needs a variable and where it goes, as in _{n \to \infty}")
+    return call("limit", operator.place, body, *chain.args, *reals)
