@@ -1,1 +1,5 @@
-"""Facts about continuity, series, derivatives and integrals."""
+"""Facts of calculus, in one module for each subject."""
+
+from nestsym.kernel.citations import derivatives
+
+__all__ = ["derivatives"]

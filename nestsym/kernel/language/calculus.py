@@ -1,5 +1,7 @@
 """Limits at a point, derivatives and integrals of real functions."""
 
+from collections.abc import Callable
+
 from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually, TendsTo
 from nestsym.kernel.language.logic import TRUE, And, ForAll, Not, Or, defined
 from nestsym.kernel.language.numbers import Max, Min
@@ -17,6 +19,8 @@ from nestsym.kernel.terms import (
     symbol,
 )
 
+REAL_PREDICATE = Arrow((REAL,), BOOL)
+
 
 def beside(point: Term, *avoid: Term) -> tuple[Term, Term, Term]:
     """A real t, and the points to the right and to the left that near `point` as t grows."""
@@ -25,8 +29,17 @@ def beside(point: Term, *avoid: Term) -> tuple[Term, Term, Term]:
 
 
 def defined_around(function: Term, point: Term) -> Term:
-    t, *sides = beside(point, function)
-    return And(defined(function(point)), *(Eventually(defined(function(x)), t) for x in sides))
+    variable, body = function.args
+    return Near(defined(body), variable, point)
+
+
+def strictly_between(low: Term, value: Term, high: Term) -> Term:
+    """In either order of the two ends."""
+    return And(Min(low, high) < value, value < Max(low, high))
+
+
+def integrable(function: Term, low: TermLike, high: TermLike) -> Term:
+    return HAS_INTEGRAL(function, low, high, INTEGRAL(function, low, high))
 
 
 def _limit_at_domain(function: Term, within: Term, point: Term) -> Term:
@@ -42,17 +55,32 @@ def _limit_at_domain(function: Term, within: Term, point: Term) -> Term:
 
 def _integral_domain(function: Term, low: Term, high: Term) -> Term:
     x = fresh(function.args[0], function, low, high)
-    inside = And(Min(low, high) < x, x < Max(low, high))
-    return And(
-        ForAll(x, defined(function(x)), where=inside),
-        HAS_INTEGRAL(function, low, high, INTEGRAL(function, low, high)),
-    )
+    inside = strictly_between(low, x, high)
+    return And(ForAll(x, defined(function(x)), where=inside), integrable(function, low, high))
 
 
+def _unbounded(name: str, ends: Callable[[Term, Term], tuple[Term, Term]]) -> Operator:
+    """The limit, as t grows, of the integral between `ends(end, t)`."""
+
+    def domain(function: Term, end: Term) -> Term:
+        t = fresh(symbol("t"), function, end)
+        partial = INTEGRAL(function, *ends(end, t))
+        return And(Eventually(defined(partial), t), TendsTo(partial, t, op(function, end)))
+
+    op = operator(name, signature((REAL_FUNCTION, REAL, REAL)), domain=domain)
+    return op
+
+
+def _line_domain(function: Term) -> Term:
+    """Each half converges by itself: this is no principal value."""
+    halves = INTEGRAL_UP_TO(function, 0) + INTEGRAL_FROM(function, 0)
+    return And(defined(function(0)), defined(halves))
+
+
+# The predicate holds on some open interval that holds the point.
+NEAR = operator("near", signature((REAL_PREDICATE, REAL, BOOL)))
 LIMIT_AT: Operator = operator(
-    "limit_at",
-    signature((REAL_FUNCTION, Arrow((REAL,), BOOL), REAL, REAL)),
-    domain=_limit_at_domain,
+    "limit_at", signature((REAL_FUNCTION, REAL_PREDICATE, REAL, REAL)), domain=_limit_at_domain
 )
 HAS_DERIVATIVE = operator(
     "has_derivative",
@@ -64,11 +92,22 @@ DERIVATIVE: Operator = operator(
     signature((REAL_FUNCTION, REAL, REAL)),
     domain=lambda f, x: And(defined_around(f, x), HAS_DERIVATIVE(f, x, DERIVATIVE(f, x))),
 )
-# The oriented Riemann integral, which may be improper at either end.
+# The oriented gauge (Henstock-Kurzweil) integral. It is the Riemann integral, proper or improper,
+# wherever that exists, and the values at the two ends do not matter to it.
 HAS_INTEGRAL = operator("has_integral", signature((REAL_FUNCTION, REAL, REAL, REAL, BOOL)))
 INTEGRAL: Operator = operator(
     "integral", signature((REAL_FUNCTION, REAL, REAL, REAL)), domain=_integral_domain
 )
+INTEGRAL_FROM = _unbounded("integral_from", lambda low, t: (low, t))
+INTEGRAL_UP_TO = _unbounded("integral_up_to", lambda high, t: (-t, high))
+INTEGRAL_OVER_LINE = operator(
+    "integral_over_line", signature((REAL_FUNCTION, REAL)), domain=_line_domain
+)
+
+
+def Near(formula: Term, variable: Term, point: TermLike) -> Term:
+    """`formula` holds for every `variable` close enough to `point`, the point included."""
+    return TRUE if formula is TRUE else NEAR(LAMBDA(variable, formula), point)
 
 
 def LimitAt(body: Term, variable: Term, point: TermLike) -> Term:
@@ -86,3 +125,15 @@ def HasDerivative(body: TermLike, variable: Term, slope: TermLike) -> Term:
 def Integral(body: TermLike, limits: tuple[Term, TermLike, TermLike]) -> Term:
     variable, low, high = limits
     return INTEGRAL(LAMBDA(variable, body), low, high)
+
+
+def IntegralFrom(body: TermLike, variable: Term, low: TermLike) -> Term:
+    return INTEGRAL_FROM(LAMBDA(variable, body), low)
+
+
+def IntegralUpTo(body: TermLike, variable: Term, high: TermLike) -> Term:
+    return INTEGRAL_UP_TO(LAMBDA(variable, body), high)
+
+
+def IntegralOverLine(body: TermLike, variable: Term) -> Term:
+    return INTEGRAL_OVER_LINE(LAMBDA(variable, body))

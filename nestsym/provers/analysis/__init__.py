@@ -1,0 +1,1 @@
+"""The search for proofs about sums, products, limits, derivatives and integrals."""

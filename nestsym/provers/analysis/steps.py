@@ -1,0 +1,111 @@
+"""Small steps of logic. Each pattern goes to z3 once, and is then only instantiated."""
+
+from collections.abc import Callable
+from functools import cache
+
+from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.language.logic import TRUE, And, Eq, Iff, Implies, Not, conjuncts
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.smt import Theory
+from nestsym.kernel.terms import BOOL, Term, TermLike, symbol
+
+# Proves a formula, or raises ProofFailed.
+Prove = Callable[[Term], Theorem]
+
+p, q = symbol("p", BOOL), symbol("q", BOOL)
+a, b, c = map(symbol, "abc")
+
+cited = cache(rules.cite)
+
+
+@cache
+def valid(formula: Term) -> Theorem:
+    """A pattern that holds by logic and arithmetic alone."""
+    return rules.decide(formula)
+
+
+def instance(law: str | Term | Theorem, /, **values: TermLike) -> Theorem:
+    """A citation, a valid pattern or a theorem, with values for its symbols given by name."""
+    theorem = cited(law) if isinstance(law, str) else valid(law) if isinstance(law, Term) else law
+    free = theorem.formula.free
+    return rules.instantiate(theorem, {x: values[x.name] for x in free if x.name in values})
+
+
+def use(law: str | Term | Theorem, /, *premises: Theorem | Prove, **values: TermLike) -> Theorem:
+    """The conclusion of a law. A function among the premises proves the hypotheses left over."""
+    theorem = instance(law, **values)
+    if theorem.formula.op is not Implies:
+        return theorem
+    given = [premise for premise in premises if isinstance(premise, Theorem)]
+    for prove in premises:
+        if not isinstance(prove, Theorem):
+            known = {canonical(part) for premise in given for part in conjuncts(premise.formula)}
+            wanted = conjuncts(theorem.formula.args[0])
+            given += [prove(part) for part in wanted if canonical(part) not in known]
+    return rules.modus_ponens(theorem, *given)
+
+
+def right(equation: Theorem) -> Term:
+    return equation.formula.args[1]
+
+
+def reflexive(term: Term) -> Theorem:
+    return rules.rewrite(term)
+
+
+def flipped(equation: Theorem) -> Theorem:
+    left, other = equation.formula.args
+    return use(Eq(a, b) >> Eq(b, a), equation, a=left, b=other)
+
+
+def chained(first: Theorem, *rest: Theorem) -> Theorem:
+    """From a = b, b = c, ... to the equation between the two ends."""
+    for link in rest:
+        start, middle = first.formula.args
+        if link.formula.args[0] is not right(link):
+            pattern = And(Eq(a, b), Eq(b, c)) >> Eq(a, c)
+            first = use(pattern, first, link, a=start, b=middle, c=right(link))
+    return first
+
+
+def continued(equation: Theorem, *equations: Theorem) -> Theorem:
+    """An equation with its right side rewritten."""
+    return chained(equation, rules.rewrite(right(equation), *equations))
+
+
+def forward(equivalence: Theorem, theorem: Theorem) -> Theorem:
+    before, after = equivalence.formula.args
+    return use(And(Iff(p, q), p) >> q, equivalence, theorem, p=before, q=after)
+
+
+def backward(equivalence: Theorem, theorem: Theorem) -> Theorem:
+    before, after = equivalence.formula.args
+    return use(And(Iff(p, q), q) >> p, equivalence, theorem, p=before, q=after)
+
+
+def rewritten(theorem: Theorem, *equations: Theorem) -> Theorem:
+    return forward(rules.rewrite(theorem.formula, *equations), theorem)
+
+
+def by_algebra(left: TermLike, other: TermLike, prove: Prove) -> Theorem:
+    """An identity of rational functions; `prove` shows that each divisor is not zero."""
+    return use(rules.identity(left, other), prove)
+
+
+def by_logic(goal: Term, *premises: Theorem) -> Theorem:
+    return rules.decide(goal, *premises, theory=Theory.LINEAR)
+
+
+def joined(*theorems: Theorem) -> Theorem:
+    return rules.conclude(And(*(theorem.formula for theorem in theorems)), *theorems)
+
+
+def for_all(variable: Term, theorem: Theorem, where: Term = TRUE) -> Theorem:
+    """From a proof that assumes `where` of `variable` to the quantified formula."""
+    return rules.generalize(theorem if where is TRUE else rules.discharge(theorem, where), variable)
+
+
+def refuting(formula: Term, *absurd: Theorem) -> Theorem:
+    """The negation of `formula`, from theorems that assume it and contradict each other."""
+    return by_logic(Not(formula), *(rules.discharge(theorem, formula) for theorem in absurd))
