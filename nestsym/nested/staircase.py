@@ -100,7 +100,7 @@ class Staircase:
         """The 0/1 matrix: the least fit row first, and the most ubiquitous column first."""
         import numpy as np
 
-        self._require_columns("a matrix")
+        self.require_whole_gaps("a matrix")
         rows, columns = self.shape
         if rows * columns > MOST_CELLS:
             raise InputError(f"a {rows} × {columns} matrix has more than {MOST_CELLS:,} cells")
@@ -116,7 +116,7 @@ class Staircase:
 
     def complexity_limit_ratios(self, metric: str = "fcm") -> tuple[Any, ...]:
         """lim Q_α/Q_{α+1}, column by column (Eq. 40)."""
-        self._require_columns("ratios column by column")
+        self.require_whole_gaps("ratios column by column")
         return _between_members(self.group_complexity_ratios(metric), self.delta)
 
     def group_fitness_ratios(self, metric: str = "fcm") -> tuple[Any, ...]:
@@ -229,7 +229,7 @@ class Staircase:
             return [S.One * value for value in values]
         return list(map(_divisible, values))
 
-    def _require_columns(self, purpose: str) -> None:
+    def require_whole_gaps(self, purpose: str) -> None:
         if not all(type(gap) is int for gap in self.delta):
             raise InputError(f"gaps must be whole numbers to give {purpose}")
 
