@@ -1,6 +1,7 @@
 """Equations between numbers or matrices, proved by rewriting until an identity is left."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import add, matmul, mul
 
@@ -9,13 +10,14 @@ from flint import fmpq_mpoly
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import TRUE, And, Eq, Implies
-from nestsym.kernel.language.matrices import BY_ENTRIES, LITERAL, Identity, Zero, cols, rows
+from nestsym.kernel.language.matrices import BY_ENTRIES, LITERAL, Identity, Zero, rows
 from nestsym.kernel.polynomials import RationalFunctions, operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import MATRIX, NUMBER, KernelError, Term, as_term, subterms
-from nestsym.kernel.words import Word, combination
+from nestsym.kernel.words import Word
 from nestsym.provers.facts import Clause
+from nestsym.provers.words import Coefficient, Reduction, Rules
 
 _MOST_STEPS = 80
 
@@ -57,35 +59,24 @@ class Rewriting:
         prove: Callable[[Term], Theorem],
     ) -> None:
         self.goal, self.holds, self.prove = goal, holds, prove
+        self.known = [clause.theorem for clause in equations]
         self.equations = [clause for clause in equations if clause.body.op is Eq]
         self.gap = goal.args[0] - goal.args[1]
         self.links: list[Theorem] = []
         self.conditions: list[Term] = []
 
     def run(self) -> Theorem | None:
+        if self.gap.sort is MATRIX:
+            return self._of_matrices()
         seen = set()
-        while not self._finished():
+        while not vanishes(self.gap):
             seen.add(canonical(self.gap))
             if len(seen) > _MOST_STEPS or not self._step(seen):
-                return self._by_coefficients() if self.gap.sort is MATRIX else None
+                return None
+        self._link(rules.identity(self.gap, 0))
         return self._close()
 
-    def _finished(self) -> bool:
-        return not self._words() if self.gap.sort is MATRIX else vanishes(self.gap)
-
-    def _words(self) -> dict[Word, Term]:
-        found = combination(canonical(self.gap), [])
-        return {word: factor for word, factor in found.items() if not vanishes(factor)}
-
     def _close(self) -> Theorem:
-        left, right = self.goal.args
-        if left.sort is MATRIX:
-            zero = Zero(rows(left), cols(left))
-            self._link(rules.identity(self.gap, zero))
-            self._note(rules.identity(left, (left - right) + right))
-            self._note(rules.identity(zero + right, right))
-        else:
-            self._link(rules.identity(self.gap, 0))
         sides = [self.prove(And(*self.conditions))] if self.conditions else []
         return rules.decide(self.goal, *self.links, *sides, theory=Theory.LINEAR)
 
@@ -135,12 +126,7 @@ class Rewriting:
                 yield self.gap, equation
         for clause in self.equations:
             left = clause.body.args[0]
-            if left.sort is MATRIX and self.gap.sort is MATRIX:
-                for side in (left, left.T):
-                    regrouped = self._around_word(side)
-                    if regrouped is not None and (equation := self._usable(clause)):
-                        yield regrouped, equation
-            elif MATRIX not in (left.sort, self.gap.sort) and operands(left):
+            if MATRIX not in (left.sort, self.gap.sort) and operands(left):
                 regrouped = self._around_monomial(left)
                 if regrouped is not None and (equation := self._usable(clause)):
                     yield regrouped, equation
@@ -159,40 +145,71 @@ class Rewriting:
         top = polynomial_term(times, field.atoms) * monomial + polynomial_term(rest, field.atoms)
         return top / reduce(mul, powers, as_term(content))
 
-    def _around_word(self, product: Term) -> Term | None:
-        (wanted, factor), *others = list(combination(canonical(product), []).items()) or [((), 0)]
-        if others or not wanted or factor is not as_term(1):
-            return None
-        parts, found = [], False
-        for word, coefficient in self._words().items():
-            letters = list(word)
-            for start in range(len(word) - len(wanted) + 1):
-                if word[start : start + len(wanted)] == wanted:
-                    letters[start : start + len(wanted)], found = [product], True
-                    break
-            parts.append(coefficient * self._spelled(letters))
-        return balanced_sum(parts) if found else None
-
-    def _spelled(self, letters: Sequence[Term]) -> Term:
-        return reduce(matmul, letters) if letters else Identity(rows(self.goal.args[0]))
-
-    def _by_coefficients(self) -> Theorem | None:
-        """What is left vanishes if each entry does, or else each word's coefficient."""
+    def _of_matrices(self) -> Theorem | None:
+        """By reducing words; failing that, by rewriting inside them and writing out entries."""
+        equations = [clause for clause in self.equations if clause.body.args[0].sort is MATRIX]
+        words = Rules(clause.body for clause in equations)
+        # Guards mostly hold, and are then checked all at once with the shapes.
+        if theorem := self._by_words(words.reduce(self.gap)):
+            return theorem
+        usable = [clause for clause in equations if self._usable(clause)]
+        if len(usable) < len(equations):
+            words = Rules(clause.body for clause in usable)
+            if theorem := self._by_words(words.reduce(self.gap)):
+                return theorem
+        first, seen = self.gap, {canonical(self.gap)}
+        while len(seen) <= _MOST_STEPS and self._step(seen):
+            seen.add(canonical(self.gap))
+            reduction = words.reduce(self.gap)
+            if not reduction.left:
+                return self._by_words(reduction)
         if self.gap.op is LITERAL:
-            numbers = list(self.gap.args[2:])
-            zero = rules.write_out(Zero(*self.gap.args[:2]))
-            entries = self.prove(And(*(Eq(number, 0) for number in numbers)))
-            self.links += [zero, entries]
-            self.gap = zero.formula.args[0]
-            return self._close()
-        words = self._words()
-        if any(not factor.free for factor in words.values()):
+            return self._by_entries()
+        for self.gap in (self.gap, first):
+            reduction = words.reduce(self.gap)
+            if all(isinstance(c, Term) for c in reduction.left.values()):
+                self.links.append(self.prove(And(*(Eq(c, 0) for c in reduction.left.values()))))
+                return self._by_words(reduction, coefficients_vanish=True)
+        return None
+
+    def _by_entries(self) -> Theorem | None:
+        zero = rules.write_out(Zero(*self.gap.args[:2]))
+        self.links += [zero, self.prove(And(*(Eq(number, 0) for number in self.gap.args[2:])))]
+        self.gap = zero.formula.args[0]
+        return self._by_words(Reduction({}, {}))
+
+    def _by_words(self, reduction: Reduction, coefficients_vanish: bool = False) -> Theorem | None:
+        """The gap is a sum of pieces, each of which z3 sees to equal one that cancels outright."""
+        if reduction.left and not coefficients_vanish:
             return None
-        self.links.append(self.prove(And(*(Eq(factor, 0) for factor in words.values()))))
-        spelled = [(factor, self._spelled(word)) for word, factor in words.items()]
-        self._link(rules.identity(self.gap, balanced_sum([c * word for c, word in spelled])))
-        self.gap = balanced_sum([0 * word for _, word in spelled])
-        return self._close()
+        left, right = self.goal.args
+        pieces, cancelling = [right], [right]
+        for (before, equation, transposed, after), factor in reduction.uses.items():
+            for side, total in zip(equation.args, (pieces, cancelling), strict=True):
+                gap = side - equation.args[1]
+                total.append(self._spelled(factor, (*before, gap.T if transposed else gap, *after)))
+        for word, factor in reduction.left.items():
+            pieces.append(self._spelled(factor, word))
+            cancelling.append(self._spelled(as_term(0), word))
+        if self.gap is left - right:
+            identities = [(left, balanced_sum(pieces))]
+        else:
+            shifted = right + self.gap
+            identities = [(left, right + (left - right)), (shifted, balanced_sum(pieces))]
+        identities.append((balanced_sum(cancelling), right))
+        proved = [rules.identity(*sides) for sides in identities if sides[0] is not sides[1]]
+        premises = (*proved, *self.links, *self.known)
+        with suppress(KernelError):
+            return rules.decide(self.goal, *premises, theory=Theory.LINEAR)
+        guarded = [known.formula for known in proved if known.formula.op is Implies]
+        sides = self.prove(And(*(formula.args[0] for formula in guarded)))
+        with suppress(KernelError):
+            return rules.decide(self.goal, *premises, sides, theory=Theory.LINEAR)
+        return None
+
+    def _spelled(self, factor: Coefficient, letters: Word) -> Term:
+        word = reduce(matmul, letters) if letters else Identity(rows(self.goal.args[0]))
+        return word if factor == 1 else as_term(factor) * word
 
 
 def _is_written_out(term: Term) -> bool:

@@ -1,0 +1,71 @@
+"""Random models, and mpmath on their full matrices. It never sees a reduced formula."""
+
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from typing import Any
+
+import mpmath
+
+from nestsym.claims.api import Values
+from nestsym.claims.matrix_api import eigenvalue, expm, multiplicity, rank, signature
+
+from .notation import Delta, V, n, r
+
+Rows = list[list[Any]]
+
+
+def _negligible(value: Any) -> bool:
+    # A repeated eigenvalue of a matrix that is not symmetric may lose most of its digits.
+    return bool(abs(value) < mpmath.mpf(2) ** (-mpmath.mp.prec // 4))
+
+
+def eigenvalues(matrix: Any) -> list[Any]:
+    """All of them, by mpmath; in descending order if the matrix is symmetric."""
+    return _eigenvalues(tuple(map(tuple, matrix.tolist())), mpmath.mp.prec)
+
+
+@lru_cache(maxsize=1024)
+def _eigenvalues(rows: tuple[tuple[Any, ...], ...], bits: int) -> list[Any]:
+    matrix = mpmath.matrix(rows)
+    if matrix.rows == 1:
+        return [matrix[0, 0]]
+    if _negligible(mpmath.mnorm(matrix - matrix.T, 1)):
+        return sorted(mpmath.eigsy(matrix, eigvals_only=True), reverse=True)
+    return list(mpmath.eig(matrix, right=False))
+
+
+def _rank(matrix: Any) -> int:
+    square = matrix if matrix == matrix.T else matrix.T * matrix
+    return sum(not _negligible(value) for value in eigenvalues(square))
+
+
+BY_MPMATH: Values = {
+    expm: mpmath.expm,
+    rank: _rank,
+    signature: lambda S: sum(x > 0 and not _negligible(x) for x in eigenvalues(S)),
+    multiplicity: lambda M, value: sum(_negligible(x - value) for x in eigenvalues(M)),
+    eigenvalue: lambda S, place: eigenvalues(S)[place - 1],
+}
+
+
+def random_matrix(random: Random, height: int, width: int) -> Rows:
+    return [[Fraction(random.randint(-4, 4), 2) for _ in range(width)] for _ in range(height)]
+
+
+def random_symmetric(random: Random, size: int) -> Rows:
+    upper = random_matrix(random, size, size)
+    return [[upper[min(a, b)][max(a, b)] for b in range(size)] for a in range(size)]
+
+
+def random_model(random: Random) -> Values:
+    """The few that are singular fail the standing assumptions, and are passed over."""
+    features = random.choice((1, 2, 2, 3))
+    nodes = features + random.choice((0, 1, 1, 2))
+    return {
+        n: nodes,
+        r: features,
+        V: random_matrix(random, nodes, features),
+        Delta: random_symmetric(random, features),
+        **BY_MPMATH,
+    }

@@ -1,0 +1,114 @@
+"""Sections 2 and 3: a model A = V Δ Vᵀ, its reduction, and averages over its n nodes."""
+
+from nestsym.claims.api import (
+    And,
+    Eq,
+    ForAll,
+    Ne,
+    Proof,
+    Sum,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    integers,
+    lemma,
+    matrices,
+)
+from nestsym.claims.matrix_api import (
+    Column,
+    Identity,
+    det,
+    expm,
+    has_shape,
+    independent_columns_keep_rank,
+    inverse,
+    inverse_symmetric,
+    is_invertible,
+    is_symmetric,
+    rank,
+)
+from nestsym.lowrank.formulas import gram, network, reduced
+
+n, r, i, j, mu, nu = integers("n r i j mu nu")
+V, Delta = matrices("V Delta")
+
+
+def each(index: Term, last: TermLike, formula: Term) -> Term:
+    return ForAll(index, formula, where=between(1, index, last))
+
+
+def is_model(metadegrees: Term, metric: Term, nodes: TermLike, features: TermLike) -> list[Term]:
+    """The metadegrees are independent, and the metric is symmetric and nonsingular."""
+    return [
+        has_shape(metadegrees, nodes, features),
+        Eq(rank(metadegrees), features),
+        has_shape(metric, features, features),
+        is_symmetric(metric),
+        Ne(det(metric), 0),
+    ]
+
+
+STANDING = is_model(V, Delta, n, r)
+MODEL = And(*STANDING)
+
+A = define("A", network(V, Delta))()
+J = define("J", gram(V))()
+B = define("B", reduced(J, Delta))()
+xi = define("xi", V.T)()
+xi_inverse = define("xi_inverse", V @ inverse(J), latex=r"\xi^{-1}")()
+P = define("P", xi_inverse @ xi)()
+Psi = define("Psi", Delta @ inverse(B) @ (expm(B) - Identity(r)))()
+
+
+def mean(name: str, entry: TermLike, latex: str) -> Term:
+    """⟨entry⟩ over the nodes i; `latex` is what stands between the brackets."""
+    return define(name, Sum(entry, (i, 1, n)) / n, latex=rf"\langle {latex}\rangle")()
+
+
+def vector(name: str, entry: TermLike, latex: str | None = None) -> Term:
+    """The column with that entry for node i."""
+    return define(name, Column(entry, (i, n)), latex=latex)()
+
+
+def cancels(matrix: Term, size: Term) -> Term:
+    one = Identity(size)
+    return And(Eq(inverse(matrix) @ matrix, one), Eq(matrix @ inverse(matrix), one))
+
+
+@lemma(MODEL >> And(is_invertible(J), cancels(J, r), is_symmetric(J), is_symmetric(inverse(J))))
+def gram_invertible(proof: Proof) -> None:
+    proof.use(proof.have(is_invertible(J), J.op, at("rank_gram", M=V), at("full_rank", M=J)))
+    proof.have(is_symmetric(J), J.op)
+    proof.by(at("inverse_cancels", M=J), inverse_symmetric.at(M=J))
+
+
+@lemma(MODEL >> And(is_invertible(B), cancels(B, r)))
+def reduced_invertible(proof: Proof) -> None:
+    proof.have(is_invertible(B), B.op, gram_invertible.at(), at("det_product", M=J, N=Delta))
+    proof.by(at("inverse_cancels", M=B))
+
+
+@lemma(MODEL >> And(is_symmetric(A), Eq(rank(A), r)))
+def network_symmetric(proof: Proof) -> None:
+    proof.have(is_symmetric(A), A.op)
+    proof.by(
+        A.op,
+        independent_columns_keep_rank.at(M=V, N=Delta),
+        at("rank_product", M=V @ Delta, N=V.T),
+        at("rank_transpose", M=V),
+        at("full_rank", M=Delta),
+    )
+
+
+@lemma(MODEL >> And(Eq(xi @ xi_inverse, Identity(r)), Eq(P @ P, P), is_symmetric(P)))
+def projector(proof: Proof) -> None:
+    proof.use(proof.apply(gram_invertible))
+    proof.by(P.op, xi.op, xi_inverse.op, J.op)
+
+
+@lemma(MODEL >> And(Eq(P @ A, A), Eq(A @ P, A)))
+def projector_keeps_network(proof: Proof) -> None:
+    proof.use(proof.apply(gram_invertible))
+    proof.by(A.op, P.op, xi.op, xi_inverse.op, J.op)
