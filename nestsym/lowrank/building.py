@@ -1,0 +1,113 @@
+"""From a user's matrices to the form of reduction that suits their numbers."""
+
+import sys
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from nestsym.errors import InputError
+from nestsym.lowrank.entries import Entries, Kind, not_symmetric, read, read_symmetric
+from nestsym.lowrank.floating import Floating
+from nestsym.lowrank.rational import Rational
+from nestsym.lowrank.reduction import Reduction
+
+# A larger sparse matrix is not made dense: its equal rows are merged first.
+_MOST_DENSE = 2_000
+MOST_DISTINCT_ROWS = 10_000
+
+
+def _check_tolerance(tolerance: Any) -> None:
+    if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= float(tolerance) < 1):
+        raise InputError(f"the tolerance must be a number from 0 to below 1, not {tolerance!r}")
+
+
+def of_factors(metadegrees: Any, metric: Any, tolerance: float | None = None) -> Reduction:
+    _check_tolerance(tolerance)
+    V, Delta = read(metadegrees, "V"), read_symmetric(metric, "Delta")
+    (size, columns), side = V.values.shape, len(Delta.values)
+    if size == 0:
+        raise InputError("V has no rows, but a model needs at least one node")
+    if columns != side:
+        raise InputError(
+            f"V is {size}×{columns} but Delta is {side}×{side}: V needs a row for each node and a"
+            " column for each row of Delta"
+        )
+    kind = max(V.kind, Delta.kind)
+    if kind is Kind.RATIONAL:
+        return Rational.of_factors(V.rationals(), Delta.rationals())
+    if kind is Kind.FLOAT:
+        return Floating.of_factors(V.floats(), Delta.floats(), tolerance)
+    from nestsym.lowrank.symbolic import Symbolic
+
+    return Symbolic.of_factors(V.expressions(), Delta.expressions())
+
+
+def of_matrix(matrix: Any, tolerance: float | None = None, labels: Any = None) -> Reduction:
+    _check_tolerance(tolerance)
+    networkx = sys.modules.get("networkx")
+    if networkx is not None and isinstance(matrix, networkx.Graph):
+        labels, matrix = list(matrix), _adjacency(networkx, matrix)
+    if hasattr(matrix, "columns") and hasattr(matrix, "reindex"):
+        labels = list(matrix.index)
+        if matrix.columns.is_unique and set(matrix.columns) == set(labels):
+            matrix = matrix[labels]
+    if hasattr(matrix, "tocsr") and matrix.shape[0] == matrix.shape[-1] > _MOST_DENSE:
+        return of_factors(*_merged_rows(matrix, labels), tolerance)
+    return _of_entries(read_symmetric(matrix, "A", labels), tolerance)
+
+
+def _of_entries(entries: Entries, tolerance: float | None) -> Reduction:
+    if not len(entries.values):
+        raise InputError("A is empty, but a model needs at least one node")
+    if entries.kind is Kind.RATIONAL:
+        return Rational.of_matrix(entries.rationals())
+    if entries.kind is Kind.FLOAT:
+        return Floating.of_matrix(entries.floats(), tolerance)
+    return of_factors(np.eye(len(entries.values), dtype=int), entries.values)
+
+
+def _adjacency(networkx: Any, graph: Any) -> Any:
+    """Exact weights stay exact, which NetworkX's own conversions do not allow."""
+    weights = [weight for *_, weight in graph.edges(data="weight", default=1)]
+    fits = all(
+        isinstance(w, float | np.number) or (type(w) is int and abs(w) < 2**53) for w in weights
+    )
+    if fits and weights:
+        return networkx.to_scipy_sparse_array(graph)
+    if len(graph) > MOST_DISTINCT_ROWS:
+        raise InputError("a graph this large needs links, with integer or float weights")
+    place = {node: at for at, node in enumerate(graph)}
+    matrix = np.zeros((len(graph), len(graph)), dtype=object)
+    for one, other, weight in graph.edges(data="weight", default=1):
+        value = read(weight, f"the weight of ({one}, {other})").values[0, 0]
+        i, j = place[one], place[other]
+        for cell in {(i, j)} if graph.is_directed() else {(i, j), (j, i)}:
+            matrix[cell] += value
+    return matrix
+
+
+def _merged_rows(sparse: Any, labels: Any) -> tuple[Any, Any]:
+    """V marks the nodes that have the same row, and Δ links these groups."""
+    rows = sparse.tocsr(copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    read(rows.data, "the stored values of A")
+    allowed = 1e-13 * abs(rows).max() if rows.dtype.kind == "f" else 0
+    mismatch = abs(rows - rows.T) > allowed if allowed else rows != rows.T
+    for i, j in zip(*mismatch.nonzero(), strict=True):
+        names = (i, j) if labels is None else (labels[i], labels[j])
+        raise not_symmetric("A", *names, rows[i, j], rows[j, i])
+    first: dict[tuple[bytes, bytes], int] = {}
+    spans = map(slice, rows.indptr[:-1], rows.indptr[1:])
+    leaders = [
+        first.setdefault((rows.indices[span].tobytes(), rows.data[span].tobytes()), node)
+        for node, span in enumerate(spans)
+    ]
+    kept = np.array(list(first.values()))
+    if len(kept) * len(leaders) > MOST_DISTINCT_ROWS**2:
+        raise InputError(
+            f"A has {len(leaders):,} rows, {len(kept):,} of them distinct, which is too many to"
+            " reduce: give V and Delta"
+        )
+    return np.equal.outer(leaders, kept), rows[kept][:, kept].toarray()

@@ -1,0 +1,109 @@
+"""SymPy expressions as balls. SymPy's own `evalf` promises no digits."""
+
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import sympy
+from flint import acb_poly, arb, ctx, fmpq, fmpz_poly
+
+from nestsym.errors import InputError
+from nestsym.lowrank.balls import Uncertain, certain
+
+_METHODS = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan"}
+_METHODS |= {"asinh", "acosh", "atanh", "erf", "erfc", "gamma", "cot", "coth", "sinc"}
+# Symbolic zero tests are slow, so they wait until this much precision has failed.
+_BITS_BEFORE_ALGEBRA = 2**11
+
+
+def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
+    """An enclosure at the working precision; not finite where the expression is not real."""
+    known = dict(values or {})
+
+    def visit(node: Any) -> arb:
+        if node not in known:
+            known[node] = enclose(node)
+        return known[node]
+
+    def enclose(node: Any) -> arb:
+        if node.is_Rational:
+            return arb(fmpq(int(node.p), int(node.q)))
+        if node.is_Symbol:
+            raise InputError(f"digits need numbers, but {node} has no value: use subs({node}=...)")
+        if node in (sympy.pi, sympy.E):
+            return arb.pi() if node is sympy.pi else arb.const_e()
+        if node in (sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
+            return arb.nan()
+        if isinstance(node, sympy.CRootOf) and node.is_real:
+            roots = fmpz_poly([int(c) for c in reversed(node.poly.all_coeffs())]).complex_roots()
+            return roots[node.index][0].real  # type: ignore[no-any-return]
+        if hasattr(node, "enclosure"):
+            return node.enclosure()  # type: ignore[no-any-return]
+        if node.is_Pow and node.exp.is_Integer:
+            return integer_power(visit(node.base), int(node.exp))
+        name = type(node).__name__
+        if name in _METHODS:
+            return getattr(visit(node.args[0]), name)()  # type: ignore[no-any-return]
+        if name not in _OPERATIONS:
+            raise InputError(f"there is no certified arithmetic for {name}")
+        return _OPERATIONS[name](*map(visit, node.args))  # type: ignore[no-any-return]
+
+    return visit(expression)
+
+
+def integer_power(base: arb, exponent: int) -> arb:
+    # Arb's general power is undefined on a ball that contains zero.
+    if 0 < exponent < 64 and base.contains(0):
+        return math.prod([base] * exponent, start=arb(1))
+    return base**exponent
+
+
+_OPERATIONS: dict[str, Any] = {
+    "Add": lambda *terms: sum(terms),
+    "Mul": lambda *factors: math.prod(factors),
+    "Pow": lambda base, exponent: base**exponent,
+    "Abs": abs,
+    "sign": lambda x: x.sgn(),
+    "Max": lambda first, *rest: first.max(_OPERATIONS["Max"](*rest)) if rest else first,
+    "Min": lambda first, *rest: first.min(_OPERATIONS["Min"](*rest)) if rest else first,
+}
+
+
+def certified(expression: Any, digits: int) -> arb:
+    """The value of a constant. It is exactly zero only if algebra says so."""
+    try:
+        return certain(lambda: [ball(expression)], digits, _BITS_BEFORE_ALGEBRA)[0]
+    except Uncertain:
+        if _vanishes(expression):
+            return arb(0)
+    return certain(lambda: [ball(expression)], digits, 2**16)[0]
+
+
+def _vanishes(expression: Any) -> bool:
+    expanded = sympy.expand(expression)
+    if expanded == 0 or sympy.simplify(expanded) == 0:
+        return True
+    if expanded.is_algebraic:
+        return bool(sympy.minimal_polynomial(expanded).is_Symbol)
+    # Σ cᵢ exp(λᵢ) with nested radicals in each cᵢ.
+    parts = sympy.collect(expanded, list(expanded.atoms(sympy.exp)), evaluate=False, exact=True)
+    return len(parts) > 1 and all(sign(part) == 0 for part in parts.values())
+
+
+@cache
+def sign(constant: Any) -> int:
+    value = certified(constant, 1)
+    return int(value > 0) - int(value < 0)
+
+
+def simple_real_roots(coefficients: list[Any]) -> list[arb]:
+    """Of a polynomial whose roots are real and distinct, descending. The constant comes first."""
+    wanted = ctx.prec
+    with ctx.workprec(2 * wanted):
+        polynomial = acb_poly([ball(coefficient) for coefficient in coefficients])
+        try:
+            roots = polynomial.roots(tol=arb(2) ** -wanted, maxprec=4 * wanted)
+        except ValueError:
+            return [arb.nan()] * (len(coefficients) - 1)
+    return sorted((root.real for root in roots), key=arb.mid, reverse=True)

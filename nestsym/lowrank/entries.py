@@ -1,0 +1,203 @@
+"""A user's matrix or vector, checked and sorted by its kind of number."""
+
+import math
+import re
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from numpy.typing import NDArray
+
+from nestsym.errors import InputError
+
+Floats = NDArray[np.float64]
+
+_NUMBER = re.compile(r"\s*[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)\s*")
+
+
+class Kind(IntEnum):
+    """A mixture takes the highest kind in it."""
+
+    RATIONAL = 0
+    FLOAT = 1
+    SYMBOLIC = 2
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A matrix of machine numbers, or of objects: int, fmpq, float and SymPy expressions."""
+
+    values: NDArray[Any]
+    kind: Kind
+
+    def rationals(self) -> fmpq_mat:
+        """A float counts as the binary fraction that it is."""
+        flat = self.values.ravel().tolist()
+        if self.values.dtype.kind in "iu":
+            return fmpq_mat(fmpz_mat(*self.values.shape, flat))
+        exact = [fmpq(*x.as_integer_ratio()) if isinstance(x, float) else x for x in flat]
+        return fmpq_mat(*self.values.shape, exact)
+
+    def floats(self) -> Floats:
+        try:
+            return np.asarray(self.values, dtype=float)
+        except OverflowError:
+            raise InputError("an entry is too large for a float: make all entries exact") from None
+        except TypeError:
+            raise InputError("floats are needed here, but an entry has a symbol") from None
+
+    def expressions(self) -> Any:
+        import sympy
+
+        return sympy.Matrix(*self.values.shape, list(map(expression, self.values.ravel().tolist())))
+
+
+def expression(value: Any) -> Any:
+    """A number as a SymPy expression. A float counts as the decimal that it prints as."""
+    import sympy
+
+    if isinstance(value, sympy.Expr):
+        floats = value.atoms(sympy.Float)
+        return value.xreplace({x: expression(_inexact(x)) for x in floats})
+    number = Fraction(repr(value)) if isinstance(value, float) else value
+    return sympy.Rational(int(number.numerator), int(number.denominator))
+
+
+def scalar(value: Any, place: str) -> Any:
+    """An int, fmpq, float or SymPy expression. Text may be a number, and is never evaluated."""
+    if isinstance(value, int | np.integer | np.bool_ | fmpz):
+        return int(value)
+    if isinstance(value, Rational | fmpq):
+        return fmpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, float | np.floating):
+        if math.isfinite(value):
+            return float(value)
+    elif isinstance(value, str | Decimal):
+        if _NUMBER.fullmatch(str(value)):
+            top, _, bottom = str(value).partition("/")
+            return scalar(Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1)), place)
+    elif _is_real_expression(value):
+        return _inexact(value) if value.is_Float else value
+    elif hasattr(value, "_mpf_") and (value._mpf_[1] or not value):
+        return _binary_fraction(value)
+    raise InputError(f"{place} is {value!r:.60}, which is not a finite real number")
+
+
+def _is_real_expression(value: Any) -> bool:
+    sympy = sys.modules.get("sympy")
+    if sympy is None or not isinstance(value, sympy.Expr) or value.is_Matrix:
+        return False
+    unreal = (sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I)
+    return not value.has(*unreal) and value.is_extended_real is not False
+
+
+def _inexact(value: Any) -> float | fmpq:
+    """A SymPy Float keeps all its digits."""
+    fits = value._prec <= 53 and math.isfinite(float(value)) and bool(float(value)) == bool(value)
+    return float(value) if fits else _binary_fraction(value)
+
+
+def _binary_fraction(value: Any) -> fmpq:
+    negative, mantissa, exponent, _ = value._mpf_
+    return (-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent)
+
+
+def kind_of(value: Any) -> Kind:
+    if isinstance(value, int | fmpq):
+        return Kind.RATIONAL
+    return Kind.FLOAT if isinstance(value, float) else Kind.SYMBOLIC
+
+
+def read(data: Any, name: str) -> Entries:
+    """A flat sequence is one column, and a single number a 1×1 matrix."""
+    values = _array(data)
+    if values.ndim > 2:
+        raise InputError(f"{name} has {values.ndim} dimensions, but a matrix has two")
+    if values.ndim < 2:
+        _refuse_ragged(values.ravel(), name)
+        values = values.reshape(-1, 1)
+    if values.dtype.kind == "b":
+        values = values.astype(np.int64)
+    if values.dtype.kind in "iu":
+        return Entries(values, Kind.RATIONAL)
+    if values.dtype.kind == "f" and np.isfinite(values).all():
+        return Entries(values.astype(float, copy=False), Kind.FLOAT)
+    flat = values.ravel().tolist()
+    if set(map(type, flat)) <= {int, fmpq}:
+        return Entries(values, Kind.RATIONAL)
+    width = values.shape[1]
+    flat = [scalar(x, f"{name}[{at // width}, {at % width}]") for at, x in enumerate(flat)]
+    return Entries(np.array(flat, dtype=object).reshape(values.shape), max(map(kind_of, flat)))
+
+
+def _array(data: Any) -> NDArray[Any]:
+    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
+        raise InputError("the array has masked entries: fill them first")
+    if hasattr(data, "toarray"):
+        data = data.toarray()
+    elif hasattr(data, "to_numpy"):
+        data = data.to_numpy()
+    elif hasattr(data, "to_DM") and data.shape[0] * data.shape[1]:
+        data = _sympy_rows(data)
+    elif hasattr(data, "tolist") and not isinstance(data, np.ndarray):
+        data = data.tolist()
+    # NumPy would turn a list with a large integer into floats.
+    return np.asarray(data, dtype=None if isinstance(data, np.ndarray) else object)
+
+
+def _sympy_rows(matrix: Any) -> Any:
+    """Rationals come straight from SymPy's storage, which is many times faster."""
+    stored = matrix._rep
+    if stored.domain.is_ZZ:
+        return [list(map(int, row)) for row in stored.to_list()]
+    return matrix.tolist()
+
+
+def _refuse_ragged(rows: NDArray[Any], name: str) -> None:
+    if rows.dtype != object:
+        return
+    lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 1 for row in rows]
+    for place, length in enumerate(lengths):
+        if length != lengths[0]:
+            raise InputError(
+                f"row {place} of {name} has {length} entries, but row 0 has {lengths[0]}"
+            )
+
+
+def read_symmetric(data: Any, name: str, labels: Any = None) -> Entries:
+    """`labels` name the rows in an error. Floats may differ from their mirror by rounding."""
+    entries = read(data, name)
+    values = entries.values
+    rows, columns = values.shape
+    if rows != columns:
+        i, j = (columns, 0) if rows > columns else (0, rows)
+        raise InputError(
+            f"{name} is not square: it is {rows}×{columns}, so {name}[{i}, {j}] has no mirror entry"
+        )
+    if entries.kind is Kind.FLOAT:
+        values = entries.floats()
+        if np.array_equal(values, values.T):
+            return Entries(values, Kind.FLOAT)
+        differs = np.abs(values / 2 - values.T / 2) > 1e-13 * np.abs(values).max()
+        entries = Entries(values / 2 + values.T / 2, Kind.FLOAT)
+    else:
+        differs = values != values.T
+    for i, j in zip(*np.nonzero(differs), strict=True):
+        one, other = values[i, j], values[j, i]
+        if entries.kind is not Kind.SYMBOLIC or (expression(one) - expression(other)).simplify():
+            raise not_symmetric(
+                name, *((i, j) if labels is None else (labels[i], labels[j])), one, other
+            )
+    return entries
+
+
+def not_symmetric(name: str, i: Any, j: Any, one: Any, other: Any) -> InputError:
+    return InputError(
+        f"{name} is not symmetric: {name}[{i}, {j}] is {one} but {name}[{j}, {i}] is {other}"
+    )

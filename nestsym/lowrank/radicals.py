@@ -1,0 +1,17 @@
+"""Square roots of rationals as SymPy expressions, without factoring large numbers."""
+
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from nestsym.lowrank.entries import expression
+
+
+def square_root(value: fmpq) -> Any:
+    whole = value.p * value.q
+    if whole.is_square():
+        return expression(fmpq(whole.isqrt(), value.q))
+    if whole.bit_length() < 200:
+        return sympy.sqrt(expression(value))
+    return sympy.Pow(expression(value), sympy.S.Half, evaluate=False)

@@ -1,0 +1,210 @@
+"""A model with rational entries, in exact arithmetic."""
+
+from functools import cached_property
+from typing import Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from nestsym.errors import InputError
+from nestsym.lowrank.algebraic import Spectrum, X
+from nestsym.lowrank.balls import Uncertain, certain, identity, polynomial_at
+from nestsym.lowrank.enclosure import enclose_cells, interpolated_core
+from nestsym.lowrank.entries import Entries, Kind, expression
+from nestsym.lowrank.functions import EXP, Function, undefined_at
+from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Times, Whole
+from nestsym.lowrank.selection import Selection, mirrored, rows_of, select, symmetric
+from nestsym.lowrank.weights import Moments, Weights
+
+MOST_CLOSED_FORM_TERMS = 10**6
+
+
+def sympy_matrix(matrix: fmpq_mat) -> Any:
+    import sympy
+
+    return sympy.Matrix(matrix.nrows(), matrix.ncols(), list(map(expression, matrix.entries())))
+
+
+def _row_basis(matrix: fmpq_mat) -> tuple[fmpq_mat, list[int]]:
+    """R and the pivots I for which the symmetric matrix is Rᵀ M[I, I] R."""
+    echelon, rank = matrix.rref()
+    pivots: list[int] = []
+    for column in range(matrix.ncols()):
+        if len(pivots) < rank and echelon[len(pivots), column]:
+            pivots.append(column)
+    return (echelon if rank == matrix.nrows() else rows_of(echelon, range(rank))), pivots
+
+
+def _submatrix(matrix: fmpq_mat, kept: list[int]) -> fmpq_mat:
+    if len(kept) == matrix.nrows():
+        return matrix
+    return fmpq_mat(len(kept), len(kept), [matrix[i, j] for i in kept for j in kept])
+
+
+def _balls(value: Any) -> Any:
+    return arb_mat(value) if isinstance(value, fmpq_mat) else arb(value)
+
+
+class Rational(Reduction):
+    """V has independent columns and Δ is nonsingular. Without V, only the core can be evaluated."""
+
+    kind = Kind.RATIONAL
+
+    def __init__(self, metadegrees: Any, metric: fmpq_mat, gram: fmpq_mat | None = None) -> None:
+        self.V, self.Delta = metadegrees, metric
+        self.J = metadegrees.transpose() * metadegrees if gram is None else gram
+        self.B = self.J * metric
+        self.size = None if metadegrees is None else metadegrees.nrows()
+        self.rank = metric.nrows()
+        self.spectrum = Spectrum(self.B)
+
+    @classmethod
+    def of_factors(cls, metadegrees: fmpq_mat, metric: fmpq_mat) -> "Rational":
+        gram = metadegrees.transpose() * metadegrees
+        combinations, independent = _row_basis(gram)
+        if len(independent) == metric.nrows() == metric.rank():
+            return cls(metadegrees, metric, gram)
+        metadegrees = rows_of(metadegrees.transpose(), independent).transpose()
+        metric = combinations * metric * combinations.transpose()
+        basis, kept = _row_basis(metric)
+        return cls(metadegrees * basis.transpose(), _submatrix(metric, kept))
+
+    @classmethod
+    def of_matrix(cls, matrix: fmpq_mat) -> "Rational":
+        basis, kept = _row_basis(matrix)
+        return cls(basis.transpose(), _submatrix(matrix, kept))
+
+    def cases(self) -> list[Case]:
+        return [Case(self.rank, self.spectrum.signature)]
+
+    def metadegrees(self) -> Any:
+        return sympy_matrix(self.V)
+
+    def metric(self) -> Any:
+        return sympy_matrix(self.Delta)
+
+    def gram(self) -> Any:
+        return sympy_matrix(self.J)
+
+    def normal_form(self) -> tuple[Any, Any]:
+        from nestsym.lowrank.normal_form import normal_form
+
+        return normal_form(self.metadegrees(), self.metric())
+
+    def eigenvalues(self, digits: int | None) -> list[tuple[Any, Any]]:
+        found = self.spectrum.descending
+        if digits is None:
+            values = [eigenvalue.closed_form() for eigenvalue in found]
+        else:
+            values = certain(lambda: [eigenvalue.ball() for eigenvalue in found], digits)
+        return [(value, e.family.multiplicity) for value, e in zip(values, found, strict=True)]
+
+    def eigenvectors(self, digits: int | None) -> Any:
+        from nestsym.lowrank.eigenvectors import eigenvectors
+
+        return eigenvectors(self.V, self.Delta, self.J, self.spectrum, digits)
+
+    def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
+        if isinstance(part, Times) and part.vector.kind is Kind.SYMBOLIC:
+            from nestsym.lowrank.symbolic import Symbolic
+
+            return Symbolic(self.gram(), self.metric(), self.metadegrees()).evaluate(
+                f, part, digits
+            )
+        side = self.rank if isinstance(part, Core) else self.size
+        if isinstance(part, Core):
+            selection = symmetric(identity(side, fmpq_mat), 0)
+        else:
+            self.check_room(side**2 if isinstance(part, Whole) else side)
+            selection = select(part, self.V, Entries.rationals)
+        # At full rank zero is no eigenvalue, and f need not exist there.
+        uses_zero = isinstance(part, Core) or self.size > self.rank
+        if f.quotient is not None:
+            exact = self._rational_cells(f, selection, uses_zero)
+            cells = (
+                certain(lambda: list(map(arb, exact)), digits)
+                if digits
+                else list(map(expression, exact))
+            )
+        elif digits is None:
+            cells = self._closed_cells(f, selection, uses_zero)
+        else:
+            cells = self._certified_cells(f, selection, uses_zero, digits, isinstance(part, Entry))
+        return mirrored(cells, side) if isinstance(part, Core | Whole) else cells
+
+    def moments(self, selection: Selection, count: int) -> list[Moments]:
+        """For each cell, its values in A⁰, A¹, ..."""
+        left, right = selection.left * self.Delta, selection.right.transpose()
+        powers = [selection.offsets]
+        for power in range(1, count):
+            right = self.B * right if power > 1 else right
+            powers.append(selection.contract(left, right))
+        return list(zip(*powers, strict=True))
+
+    def _rational_cells(self, f: Function, selection: Selection, uses_zero: bool) -> list[fmpq]:
+        top, bottom = f.quotient  # type: ignore[misc]
+        if uses_zero and not bottom[0]:
+            raise undefined_at(0)
+        at_zero = top[0] / bottom[0] if bottom[0] else 0
+        above, below = (
+            polynomial_at(p.coeffs(), self.B) for p in (top - at_zero * bottom, X * bottom)
+        )
+        try:
+            right = below.solve(above * selection.right.transpose())
+        except ZeroDivisionError:
+            poles = (e for e in self.spectrum.descending if not bottom % e.family.polynomial)
+            raise undefined_at(next(poles).ball()) from None
+        cells = selection.contract(selection.left * self.Delta, right)
+        return [
+            fmpq(at_zero * offset + cell)
+            for cell, offset in zip(cells, selection.offsets, strict=True)
+        ]
+
+    def _points(self, f: Function) -> list[tuple[Any, arb]]:
+        return [(x, f.enclose(x)) for family in self.spectrum.families for x in family.roots()]
+
+    def _check_defined(self, f: Function, uses_zero: bool) -> None:
+        if f is EXP:
+            return
+        if uses_zero and not f.enclose(fmpq(0)).is_finite():
+            raise undefined_at(0)
+        for eigenvalue in self.spectrum.descending:
+            roots, place = eigenvalue.family.roots, eigenvalue.place
+            try:
+                certain(lambda: [arb(1) + 0 * f.enclose(roots()[place])], 1, 2**13)  # noqa: B023
+            except Uncertain:
+                raise undefined_at(eigenvalue.ball()) from None
+
+    def _closed_cells(self, f: Function, selection: Selection, uses_zero: bool) -> list[Any]:
+        if not f.parameters:
+            self._check_defined(f, uses_zero)
+        weights = Weights(self.spectrum, f)
+        if max(len(selection.cells), weights.length**2) * weights.length > MOST_CLOSED_FORM_TERMS:
+            raise InputError("the closed form is too long to be of use: ask for digits")
+        moments = self.moments(selection, weights.length)
+        forms = {cell: weights.closed_form(cell) for cell in set(moments)}
+        return [forms[cell] for cell in moments]
+
+    def _certified_cells(
+        self, f: Function, selection: Selection, uses_zero: bool, digits: int, is_single: bool
+    ) -> list[Any]:
+        def core() -> tuple[arb_mat, arb]:
+            at_zero = f.enclose(fmpq(0)) if uses_zero else arb(0)
+            metric, reduced = arb_mat(self.Delta), arb_mat(self.B)
+            if f is EXP and not self.spectrum.is_short:
+                return self._inverse_gram * (reduced.exp() - at_zero), at_zero
+            return interpolated_core(metric, reduced, self._points(f), at_zero), at_zero
+
+        self._check_defined(f, uses_zero)
+        skip = is_single and self.spectrum.is_short
+        cells = [None] if skip else enclose_cells(selection, core, _balls, digits)
+        if pending := [place for place, cell in enumerate(cells) if cell is None]:
+            weights = Weights(self.spectrum, f)
+            moments = self.moments(selection.only(pending), weights.length)
+            settled = {cell: weights.certified(cell, digits) for cell in set(moments)}
+            for place, cell in zip(pending, moments, strict=True):
+                cells[place] = settled[cell]
+        return cells
+
+    @cached_property
+    def _inverse_gram(self) -> Any:
+        return self.J.inv()

@@ -1,0 +1,113 @@
+"""One cell of f(A) as Σ f(λ) w(λ) over the eigenvalues, zero included, with exact weights.
+
+An eigenvalue of weight zero drops out exactly, so a small entry never has to emerge from the
+cancellation of huge terms. For exp, the Lindemann-Weierstrass theorem says that what is left is
+zero only if nothing is left, so raising the precision always ends.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from flint import arb, fmpq_poly
+
+from nestsym.lowrank.algebraic import Family, Spectrum, X, numerator, polynomial_at
+from nestsym.lowrank.balls import Uncertain, certain
+from nestsym.lowrank.entries import expression
+from nestsym.lowrank.functions import EXP, Function
+
+Moments = tuple[Any, ...]
+
+
+class Weights:
+    """A cell is given by its moments: the same cell of A⁰, A¹, ..., as many as `length`."""
+
+    def __init__(self, spectrum: Spectrum, f: Function) -> None:
+        self._f = f
+        self._families = [Family(X), *spectrum.families]
+        self._denominator = X * spectrum.minimal_polynomial
+        self._slope = self._denominator.derivative()
+        self._sums: dict[Family, list[Any]] = {}
+        self.length = self._denominator.degree() * (1 if f.parity is None else 2)
+
+    def _parts(self, moments: Moments) -> Iterator[tuple[Family, fmpq_poly]]:
+        """At each root λ of the family, the weight is the polynomial over the slope."""
+        parity = self._f.parity
+        # An odd function sees only walks of odd length, and a bipartite graph may have none.
+        if parity is not None and not any(moments[parity::2]):
+            return
+        top = numerator(self._denominator, moments)
+        for family in self._families:
+            if remainder := top % family.polynomial:
+                yield family, remainder
+
+    def terms(self, moments: Moments) -> Iterator[tuple[Family, int, arb]]:
+        """Each eigenvalue that counts, and its weight at the working precision."""
+        for family, top in self._parts(moments):
+            for place, root in enumerate(family.roots()):
+                yield (
+                    family,
+                    place,
+                    arb(polynomial_at(top, root) / polynomial_at(self._slope, root)),
+                )
+
+    def certified(self, moments: Moments, digits: int) -> arb:
+        def total() -> Sequence[arb]:
+            terms = self.terms(moments)
+            return [sum((self._f.enclose(f.roots()[at]) * w for f, at, w in terms), arb(0))]
+
+        if self._f is EXP:
+            return certain(total, digits)[0]
+        try:
+            return certain(total, digits, 2**13)[0]
+        except Uncertain:
+            from nestsym.lowrank.constants import certified
+
+            return certified(self.closed_form(moments), digits)
+
+    def closed_form(self, moments: Moments) -> Any:
+        import sympy
+
+        terms, shared = [], []
+        for family, top in self._parts(moments):
+            if family.degree > 2:
+                sums = zip(top.coeffs(), self._power_sums(family), strict=False)
+                shared += [sympy.Mul(expression(c), s, evaluate=False) for c, s in sums if c]
+                continue
+            inverse = self._slope.xgcd(family.polynomial)[1]
+            weight = top * inverse % family.polynomial
+            for root in family.closed_forms:
+                terms.append((expression(weight[0]) + expression(weight[1]) * root) * self._f(root))
+        total = sympy.Add(*terms)
+        return (
+            sympy.Add(*sympy.Add.make_args(total)[: len(terms)], *shared, evaluate=False)
+            if shared
+            else total
+        )
+
+    def _power_sums(self, family: Family) -> list[Any]:
+        """Σ λᵏ f(λ)/slope(λ), shared by all cells. Evaluating them would make SymPy seek roots."""
+        import sympy
+
+        if family not in self._sums:
+            slope = [expression(c) for c in (self._slope % family.polynomial).coeffs()]
+            with sympy.evaluate(False):
+                powers = [[x**k for k in range(2, family.degree)] for x in family.closed_forms]
+                powers = [
+                    [sympy.S.One, x, *rest]
+                    for x, rest in zip(family.closed_forms, powers, strict=True)
+                ]
+                shares = [
+                    self._f(row[1])
+                    / sympy.Add(*(c * x for c, x in zip(slope, row, strict=False) if c))
+                    for row in powers
+                ]
+                self._sums[family] = [
+                    sympy.Add(
+                        *(
+                            row[k] * share if k else share
+                            for row, share in zip(powers, shares, strict=True)
+                        )
+                    )
+                    for k in range(family.degree)
+                ]
+        return self._sums[family]
