@@ -1,6 +1,7 @@
 """Everything that a file of claims needs. The catalogue in `proofs/` uses nothing else."""
 
-from nestsym.claims.cross_checks import Trajectory
+from nestsym.claims.cross_checks import Trajectory, settled_value
+from nestsym.claims.deriving import from_model
 from nestsym.claims.entries import Claim, Defines, Empirical, Values
 from nestsym.claims.symbols import (
     function,
@@ -58,7 +59,8 @@ from nestsym.kernel.language.numbers import (
 from nestsym.kernel.language.ranges import Maximum, Minimum, MinimumWhere, Product, Sum
 from nestsym.kernel.terms import INT, MATRIX, REAL, Term, TermLike, as_term, substitute
 from nestsym.kernel.terms import LAMBDA as Lambda
-from nestsym.provers.proof import By, ByInduction, Lemma, Proof, Reason, Step, at, lemma
+from nestsym.provers.limit_lemmas import falls_to_its_limit, pass_to_limit, same_tail
+from nestsym.provers.proof import By, ByInduction, Lemma, Proof, Reason, Script, Step, at, lemma
 from nestsym.provers.range_lemmas import (
     MAXIMA,
     PRODUCTS,
@@ -79,7 +81,7 @@ from nestsym.provers.range_lemmas import (
     sum_telescopes,
 )
 
-__all__ = [
+__all__ = ["settled_value","Script", "falls_to_its_limit", "pass_to_limit", "same_tail", "from_model",
     "INT",
     "MATRIX",
     "MAXIMA",

@@ -7,14 +7,15 @@ from itertools import count, islice
 from typing import Any
 
 import mpmath
-from flint import ctx
+from flint import arb, ctx
 
 from nestsym.claims.entries import Experiment, Values
-from nestsym.claims.numerical import NumericalEvaluation
+from nestsym.claims.extrapolation import estimate_limit
+from nestsym.claims.numerical import NumericalEvaluation, from_mpmath, to_mpmath
 from nestsym.claims.sampling import cases
 from nestsym.digits import bits_for
 from nestsym.kernel.terms import KernelError
-from nestsym.kernel.values import Undefined
+from nestsym.kernel.values import Undefined, Unknown
 from nestsym.kernel.verdicts import Statement
 
 DEFAULT_DIGITS = 50
@@ -32,6 +33,14 @@ class CrossCheck:
     slow_cases: int = 0
     slow_digits: int | None = None
     disagreement: Values | None = None
+
+    def count(self, reached: int, slow: bool) -> None:
+        if slow:
+            self.slow_cases += 1
+            self.slow_digits = min(reached, self.slow_digits or reached)
+        else:
+            self.cases += 1
+            self.digits = min(reached, self.digits or reached)
 
     def as_json(self) -> dict[str, int | None]:
         slow = {"slow_cases": self.slow_cases, "slow_digits": self.slow_digits}
@@ -54,17 +63,24 @@ def cross_check(statement: Statement, experiment: Experiment | None, digits: int
                 holds = evaluation.value(statement.conclusion, case.scope)
             except KernelError:
                 continue
-            reached = int(evaluation.least_digits)
+            if not holds and evaluation.estimated and experiment is None:
+                # Only an experiment can pick instances whose limits are within reach.
+                continue
             if not holds:
                 report.disagreement = case.values
                 break
-            if evaluation.slow:
-                report.slow_cases += 1
-                report.slow_digits = min(reached, report.slow_digits or reached)
-            else:
-                report.cases += 1
-                report.digits = min(reached, report.digits or reached)
+            for slow, reached in (evaluation.least_digits or {False: digits}).items():
+                report.count(int(reached), slow)
     return report
+
+
+def settled_value(value_at: Callable[[int], Any]) -> Any:
+    """For experiments: where a sequence of mpmath numbers settles, if it does so geometrically."""
+    digits = mpmath.mp.dps - _GUARD_DIGITS + 10
+    estimate = estimate_limit(lambda step: arb(from_mpmath(value_at(step))), digits)
+    if estimate.slow:
+        raise Unknown("the sequence converges only as a power of n")
+    return to_mpmath(estimate.value)
 
 
 class Trajectory:

@@ -19,7 +19,7 @@ from nestsym.provers.facts import Fact
 from nestsym.provers.proof import Citable, Script
 
 # Values for symbols: numbers, lists for sequences (from index 1; a dict gives other indices) and
-# lists of rows for matrices. In a cross-check, a definition maps to the code that stands in for it.
+# lists of rows for matrices. In a cross-check, an operator or a function maps to mpmath code.
 Values: TypeAlias = Mapping[Any, Any]
 Experiment: TypeAlias = Callable[[Random], Values]
 

@@ -14,6 +14,7 @@ _MOST_STEPS = 1 << 17
 
 @dataclass(frozen=True)
 class Estimate:
+    # The radius is an estimate of the error, not a bound.
     value: arb
     # Whether the sequence converges only as a power of n, so that it had to be extrapolated.
     slow: bool
@@ -38,9 +39,11 @@ def estimate_limit(value_at: Callable[[int], arb], digits: int) -> Estimate:
         # Geometric convergence doubles the digits with n, so `current` has about twice `shared`.
         geometric = shared - reached > 1.4 * gain > 0.7
         if shared > digits + 2 or (geometric and shared + 1.9 * (shared - reached) > digits + 4):
-            return Estimate(current, slow=False)
+            return Estimate(arb(current.mid(), arb(10) ** -digits), slow=False)
         if steps >= _DECIDE_BY and not geometric:
-            return Estimate(_richardson(value_at, steps), slow=True)
+            finer, coarser = _richardson(value_at, steps), _richardson(value_at, steps // 2)
+            error = 100 * abs(finer - coarser) + arb(10) ** -digits
+            return Estimate(arb(finer.mid(), error.mid()), slow=True)
         previous, reached, gain = current, shared, shared - reached
     raise Unknown("the sequence converges too slowly")
 

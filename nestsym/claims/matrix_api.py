@@ -3,6 +3,7 @@
 from nestsym.kernel.language.matrices import (
     Identity,
     Matrix,
+    MatrixSum,
     Table,
     Zero,
     cols,
@@ -15,6 +16,7 @@ from nestsym.kernel.language.matrices import (
 )
 from nestsym.kernel.language.matrix_series import (
     MATRIX_POLYNOMIAL,
+    MATRIX_TENDS_TO,
     POWER_SERIES,
     MatrixTendsTo,
     PowerSeries,
@@ -33,39 +35,92 @@ from nestsym.kernel.language.spectra import (
     rank,
     signature,
 )
-from nestsym.provers.linear_sums import linear_sum
+from nestsym.kernel.terms import INT, MATRIX, Arrow, Term, symbol
+from nestsym.provers.kronecker_lemmas import (
+    block,
+    eigenvalues_multiply,
+    entry_by_blocks,
+    joins_from_blocks,
+    mixed_product,
+    pair,
+    place,
+    product_of_congruences,
+    splits_into_blocks,
+)
+from nestsym.provers.linear_sums import linear_sum, sum_bounds_its_terms, sum_by_blocks, sum_single
 from nestsym.provers.matrix_lemmas import (
     ENTRIES,
     Column,
+    condition_of,
     dot_product,
+    entries_of,
+    entry_column_times_row,
+    entry_of_one_summand,
     entry_outer,
+    entrywise,
     independent_columns_keep_rank,
     inverse_symmetric,
     inverse_unique,
     power_step_left,
 )
+from nestsym.provers.series_lemmas import (
+    limit_of_sandwich,
+    partial_sums,
+    polynomial_pushed_through,
+    series_pushed_through,
+    series_sums_to,
+    shifted,
+)
+from nestsym.provers.spectral_lemmas import (
+    congruence_keeps_class,
+    exponential_keeps_signs,
+    indicator,
+    signature_bounds,
+    some_eigenvalue_is_positive,
+    spectrum_counts,
+    two_eigenvalues,
+)
+
+
+def matrix_map(name: str, latex: str | None = None) -> Term:
+    """A matrix that depends on an integer and on a matrix, to be defined by a recurrence."""
+    return symbol(name, Arrow((INT, MATRIX), MATRIX), latex)
+
 
 __all__ = [
     "ENTRIES",
     "MATRIX_POLYNOMIAL",
+    "MATRIX_TENDS_TO",
     "POWER_SERIES",
     "Column",
     "Diagonal",
     "Identity",
     "Matrix",
+    "MatrixSum",
     "MatrixTendsTo",
     "PowerSeries",
     "Table",
     "Zero",
+    "block",
     "cols",
+    "condition_of",
+    "congruence_keeps_class",
     "converges",
     "det",
     "dot_product",
     "eigenvalue",
+    "eigenvalues_multiply",
+    "entries_of",
+    "entry_by_blocks",
+    "entry_column_times_row",
+    "entry_of_one_summand",
     "entry_outer",
+    "entrywise",
     "expm",
+    "exponential_keeps_signs",
     "has_shape",
     "independent_columns_keep_rank",
+    "indicator",
     "inverse",
     "inverse_symmetric",
     "inverse_unique",
@@ -73,13 +128,33 @@ __all__ = [
     "is_orthogonal",
     "is_square",
     "is_symmetric",
+    "joins_from_blocks",
     "kron",
+    "limit_of_sandwich",
     "linear_sum",
+    "matrix_map",
+    "mixed_product",
     "multiplicity",
+    "pair",
+    "partial_sums",
+    "place",
+    "polynomial_pushed_through",
     "power_step_left",
+    "product_of_congruences",
     "rank",
     "rows",
     "same_shape",
+    "series_pushed_through",
+    "series_sums_to",
+    "shifted",
     "signature",
+    "signature_bounds",
+    "some_eigenvalue_is_positive",
+    "spectrum_counts",
+    "splits_into_blocks",
+    "sum_bounds_its_terms",
+    "sum_by_blocks",
+    "sum_single",
     "trace",
+    "two_eigenvalues",
 ]

@@ -51,6 +51,10 @@ def to_mpmath(value: Any) -> Any:
     return lambda *args: to_mpmath(value(*map(from_mpmath, args)))
 
 
+def call_mpmath(code: Callable[..., Any], *values: Any) -> Any:
+    return from_mpmath(code(*map(to_mpmath, values)))
+
+
 class NumericalEvaluation(Evaluation):
     """`stand_ins` maps definitions and other operators to the code that computes them apart.
 
@@ -61,8 +65,10 @@ class NumericalEvaluation(Evaluation):
     def __init__(self, stand_ins: Mapping[Operator, Callable[..., Any]], digits: int) -> None:
         super().__init__(steps=50_000_000)
         self.stand_ins, self.digits = stand_ins, digits
-        self.least_digits = float(digits)
-        self.slow = False
+        self.estimated = False
+        # The least agreement so far, under True for comparisons with an extrapolated limit.
+        self.least_digits: dict[bool, float] = {}
+        self._slow = False
 
     def value(self, term: Term, scope: Scope) -> Any:
         op = term.op
@@ -73,13 +79,14 @@ class NumericalEvaluation(Evaluation):
             args = args[: len(op.variables)]
             if op(*args) is not term:
                 return super().value(term, scope)
-        return from_mpmath(self.stand_ins[op](*(to_mpmath(self.value(a, scope)) for a in args)))
+        return call_mpmath(self.stand_ins[op], *(self.value(arg, scope) for arg in args))
 
     def apply(self, op: Operator, values: list[Any]) -> Any:
         if op is LIMIT:
             return self._limit(values[0])
         if op is TENDS_TO:
-            return self.compare(Eq, self._limit(values[0]), values[1])
+            # On odd n, so that a sequence is not compared with its own estimate.
+            return self.compare(Eq, self._limit(lambda n: values[0](n + 1)), values[1])
         if op is TENDS_TO_INFINITY:
             reciprocal = self._limit(lambda n: 1 / values[0](n))
             return self.compare(Eq, reciprocal, fmpq(0)) and bool(values[0](fmpq(512)) > 0)
@@ -91,23 +98,30 @@ class NumericalEvaluation(Evaluation):
 
     def _limit(self, function: Callable[[fmpq], Any]) -> arb:
         estimate = estimate_limit(lambda n: arb(function(fmpq(n))), self.digits)
-        self.slow |= estimate.slow
+        self.estimated = True
+        self._slow |= estimate.slow
         return estimate.value
 
     def compare(self, relation: Operator, left: Any, right: Any) -> bool:
+        if isinstance(left, fmpq) and isinstance(right, fmpq):
+            return super().compare(relation, left, right)
+        self.least_digits.setdefault(self._slow, self.digits)
+        holds = self._related(relation, left, right)
+        self._slow = False
+        return holds
+
+    def _related(self, relation: Operator, left: Any, right: Any) -> bool:
         if relation is Ne:
-            return not self.compare(Eq, left, right)
+            return not self._related(Eq, left, right)
         if isinstance(left, Grid):
             if left.shape != right.shape:
                 return False
             size = max((abs(arb(x)).mid() for x in left.entries + right.entries), default=arb(0))
             pairs = zip(left.entries, right.entries, strict=True)
             return all(self._equal(x, y, size) for x, y in pairs)
-        if isinstance(left, fmpq) and isinstance(right, fmpq):
-            return super().compare(relation, left, right)
         if relation is Eq:
             return self._equal(left, right, arb(0))
-        if agreement(arb(left), arb(right)) > self.digits + 10:
+        if arb(left).overlaps(arb(right)) or agreement(arb(left), arb(right)) > self.digits + 10:
             return relation in (Le, Ge)
         return super().compare(relation, arb(left).mid(), arb(right).mid())
 
@@ -118,9 +132,9 @@ class NumericalEvaluation(Evaluation):
         left, right = arb(left), arb(right)
         floor = max(size, arb(1)) if left.contains(0) or right.contains(0) else size
         shared = agreement(left, right, floor)
-        if shared < (LEAST_SLOW_DIGITS if self.slow else self.digits):
+        if shared < (LEAST_SLOW_DIGITS if self._slow else self.digits):
             return False
-        self.least_digits = min(self.least_digits, shared)
+        self.least_digits[self._slow] = min(self.least_digits[self._slow], shared)
         return True
 
     def quantified_range(self, formula: Term, scope: Scope) -> Iterable[int]:

@@ -34,16 +34,21 @@ def value_term(variable: Term, value: Any) -> Term:
     return LAMBDA(*indices, _tabulated(value, indices, variable.sort.output))
 
 
+def is_exact(key: object, value: object) -> bool:
+    """Whether an item of `Values` gives a symbol its value outright, and not as code."""
+    return isinstance(key, Term) and (isinstance(value, Term) or not callable(value))
+
+
 def point_of(values: Values) -> dict[Term, Term]:
     """The values that belong to symbols, as terms."""
-    return {key: value_term(key, value) for key, value in values.items() if isinstance(key, Term)}
+    return {key: value_term(key, value) for key, value in values.items() if is_exact(key, value)}
 
 
 def named_values(values: Values) -> dict[str, Term]:
     """A point for display, with a listed sequence spelled out: Delta_1, Delta_2, ..."""
     named: dict[str, Term] = {}
     for variable, value in values.items():
-        if not isinstance(variable, Term):
+        if not is_exact(variable, value):
             continue
         arrow = variable.sort
         if isinstance(arrow, Arrow) and len(arrow.inputs) == 1 and not isinstance(value, Term):

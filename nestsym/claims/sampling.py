@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
 from flint import ctx
 
 from nestsym.claims.entries import Experiment, Values
-from nestsym.claims.numerical import NumericalEvaluation
+from nestsym.claims.numerical import NumericalEvaluation, call_mpmath
 from nestsym.claims.points import point_of
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import And
@@ -38,7 +38,9 @@ def _run(experiment: Experiment, seed: int, bits: int) -> Case:
 
 def _scope(values: Values) -> dict[Term, Any]:
     evaluation = Evaluation(steps=10**12)
-    return {variable: evaluation.value(term, {}) for variable, term in point_of(values).items()}
+    scope = {variable: evaluation.value(term, {}) for variable, term in point_of(values).items()}
+    coded = (key for key in values if isinstance(key, Term) and key not in scope)
+    return scope | {function: partial(call_mpmath, values[function]) for function in coded}
 
 
 def _random_value(sort: AnySort, random: Random) -> Any:

@@ -121,7 +121,7 @@ class Problem:
     def _name(self, term: Term) -> str:
         if term not in self._names:
             text = self._translate(term)
-            name = self._names[term] = f"t{len(self._names)}"
+            name = self._names[term] = f"t{len(self.lines)}"
             self.lines.append(f"(define-fun {name} () {self._sort_name(term.sort)} {text})")
             for fact in self._facts_about(term):
                 self.add(fact)

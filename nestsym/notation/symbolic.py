@@ -135,12 +135,16 @@ def from_sympy(expression: Any, terms: Mapping[Any, Term]) -> Term:
         return numbers.pi
     if expression is sympy.E:
         return numbers.exp(1)
+    if expression.is_Mul and expression.could_extract_minus_sign():
+        return -from_sympy(-expression, terms)
     if expression.is_Mul or expression.is_Pow:
         above, below = sympy.fraction(expression, exact=True)
         if below != 1:
             return from_sympy(above, terms) / from_sympy(below, terms)
     if expression.is_Add:
-        first, *rest = expression.as_ordered_terms()
+        first, *rest = sorted(
+            expression.as_ordered_terms(), key=lambda part: part.could_extract_minus_sign()
+        )
         total = from_sympy(first, terms)
         for part in rest:
             negative = part.could_extract_minus_sign()

@@ -51,7 +51,13 @@ _MOST_INSTANCES = 60
 def atoms(term: Term) -> tuple[Term, ...]:
     """The applications in a term, outside binders, that arithmetic cannot look into."""
     found = subterms(term, under_binders=False)
-    return tuple(node for node in found if node.op not in _STRUCTURE and operands(node) is None)
+    return tuple(filter(_is_atom, found))
+
+
+def _is_atom(node: Term) -> bool:
+    if node.op is Not:
+        return node.args[0].op is FORALL
+    return node.op not in _STRUCTURE and operands(node) is None
 
 
 def assumed(formula: Term) -> list[Theorem]:

@@ -43,7 +43,7 @@ def match(
         return match(pattern(*names), target(*names), variables, binding, bound.union(names))
     if len(unknown) == 1 and {pattern.sort, target.sort} <= {INT, REAL}:
         parts = linear_parts(pattern)
-        slope = parts.pop(unknown[0], 0)
+        slope = parts.pop(unknown[0], None)
         if slope and not any(unknown[0] in part.free for part in parts):
             rest = substitute(pattern, {**binding, unknown[0]: 0})
             return _bind(unknown[0], collected((target - rest) * (1 / slope)), binding, bound)

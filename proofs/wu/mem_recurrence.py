@@ -1,4 +1,4 @@
-"""Section III.2: Eq. 4, from the definition of the MEM on the full matrix, and its solution."""
+"""Section III.2: Eq. 4, from the definition of the MEM on the full matrix."""
 
 from nestsym.claims.api import (
     MAXIMA,
@@ -29,30 +29,11 @@ from nestsym.claims.api import (
 )
 from nestsym.nested.formulas import mem_step
 
-from .mem_experiments import iterate_mem
+from .experiments import iterate_mem
+from .staircase import NESTED, degree_step, degrees_increase, row_sum
 from .notation import STAIRCASE, D, Delta, H, N, alpha, each, exports, i, j, k, n
 from .notation import mem_F as F
 from .notation import mem_Q as Q
-
-NESTED = And(*STAIRCASE)
-
-
-@lemma(And(Eq(D(0), 0), (i >= 0) >> Eq(D(i + 1), D(i) + Delta(i + 1))))
-def degree_step(proof: Proof) -> None:
-    proof.by(D, *SUMS)
-
-
-degrees_increase = Lemma(
-    "degrees_increase",
-    And(NESTED, i >= 0, between(i, k, N)) >> (D(i) <= D(k)),
-    ByInduction(k, degree_step, start=i),
-)
-
-
-@lemma(And(Eq(H(1), Delta(1)), (i >= 1) >> Eq(H(i + 1), Max(H(i), Delta(i + 1)))))
-def greatest_gap_step(proof: Proof) -> None:
-    proof.by(H, *MAXIMA)
-
 
 def held(last: Term) -> Term:
     """The summed complexity of the first products, at step n."""
@@ -65,11 +46,7 @@ def in_order(step: Term) -> Term:
 
 @lemma(And(NESTED, n >= 0, between(1, i, N)) >> Eq(F(n + 1, i), held(D(i))))
 def fitness_is_a_partial_sum(proof: Proof) -> None:
-    row = Lambda(alpha, exports(i, alpha) * Q(n, alpha))
-    proof.use(proof.have(between(0, D(i), D(N)), degree_step, degrees_increase))
-    own = proof.apply(sum_congruent.at(f=row, g=Lambda(alpha, Q(n, alpha)), a=1, b=D(i)), exports)
-    others = proof.apply(sum_constant.at(f=row, c=0, a=D(i) + 1, b=D(N)), exports)
-    proof.by(F, own, others, sum_split.at(f=row, a=1, s=D(i), b=D(N)))
+    proof.by(F, row_sum.at(phi=Lambda(alpha, Q(n, alpha))))
 
 
 @lemma(
@@ -167,44 +144,4 @@ def _(proof: Proof) -> None:
         steps.step.by(first_country, "power_step")
 
 
-# The complete homogeneous polynomial: the sum of all monomials of degree n in Delta_1..Delta_i,
-# grouped by the power of the last variable.
-h = sequence("h", r"h_{#2}(\Delta_1,\dots,\Delta_{#1})", indices=2)
-(h,) = recurrence(
-    Eq(h(i + 1, n), Sum(Delta(i + 1) ** (n - k) * h(i, k), (k, 0, n))),
-    Eq(h(1, n), Delta(1) ** n),
-)
-
-
-@lemma(And(i >= 1, n >= 0) >> Eq(h(i + 1, n + 1), h(i, n + 1) + h(i + 1, n) * Delta(i + 1)))
-def polynomial_step(proof: Proof) -> None:
-    now, before = (Lambda(k, Delta(i + 1) ** (d - k) * h(i, k)) for d in (n + 1, n))
-    proof.apply(sum_scaled.at(f=now, g=before, c=Delta(i + 1), a=0, b=n), "power_step")
-    proof.by(at(h, i=i + 1, n=n + 1), at(h, i=i + 1), at("sum_step", f=now, a=0, b=n + 1))
-
-
-@lemma((i >= 1) >> ForAll(n, defined(h(i, n)), where=n >= 0))
-def polynomial_is_defined(proof: Proof) -> None:
-    with proof.induction(i, 1, of=ForAll(n, defined(h(i, n)), where=n >= 0)) as variables:
-        variables.by(h.is_defined)
-
-
-closed_form = Claim(
-    "wu.mem-closed-form",
-    Eq(F(n, i), h(i, n)),
-    given=[STAIRCASE, n >= 0, between(1, i, N)],
-    says="The MEM fitness is the complete homogeneous symmetric polynomial in the gaps.",
-    cross_check=iterate_mem,
-)
-
-
-@closed_form.proved_by
-def _(proof: Proof) -> None:
-    proof.use(positive, polynomial_is_defined)
-    with proof.induction(i, 1, of=(i <= N) >> Eq(h(i, 0), 1)) as constant:
-        constant.by(h, *SUMS)
-    with proof.induction(i, 1, of=(i <= N) >> ForAll(n, Eq(F(n, i), h(i, n)), n >= 0)) as rows:
-        rows.base.by(least_fit, h)
-        with rows.step.induction(n) as steps:
-            steps.base.by(F, constant)
-            steps.step.by(eq4.at(n=n, i=i), polynomial_step.at(n=n, i=i))
+start = Lemma("start", Eq(F(0, i), 1), By(F))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from nestsym.claims.api import (
     INT,
+    And,
     Defines,
     Definition,
     Eq,
@@ -30,6 +31,10 @@ Entries = Callable[[Term, Term], Term]
 
 def each(index: Term, low: TermLike, high: TermLike, formula: Term) -> Term:
     return ForAll(index, formula, where=between(low, index, high))
+
+
+def always(formula: Term) -> Term:
+    return ForAll(n, formula, where=n >= 0)
 
 
 # Only ratios are studied, so the iterates are left unnormalised; wu.normalisation shows that the
@@ -82,3 +87,26 @@ exports = define("exports", If(alpha <= D(i), 1, 0), [i, alpha], r"\mathcal{M}_{
 STAIRCASE = [Delta(1) > 0, each(j, 1, N, Delta(j) >= 0)]
 
 mem_F, mem_Q = mem(exports, D(N))
+fcm_F, fcm_Q = fcm(exports, D(N))
+
+# Countries with the same products form a group: group i has epsilon_i countries, and delta_i
+# products more than the group before it.
+m = integer("m")
+delta, epsilon = sequence("delta", of=INT), sequence("epsilon", of=INT)
+d = define("d", Sum(delta(j), (j, 1, i)), [i])
+e = define("e", Sum(epsilon(j), (j, 1, i)), [i])
+
+GROUPS = [m >= 1, each(j, 1, m, And(delta(j) > 0, epsilon(j) > 0))]
+
+
+# The start is left open, because Eq. 1 also runs sweeps from a start that is not uniform.
+start = sequence("start", "f_{#1}^{(0)}")
+_f, _q = (sequence(name, SCORE(name), indices=2) for name in "fq")
+f, q = recurrence(
+    Eq(_f(n + 1, i), Sum(delta(j) * _q(n, j), (j, 1, i))),
+    Eq(_q(n, i), 1 / Sum(epsilon(j) / _f(n, j), (j, i, m))),
+    Eq(_f(0, i), start(i)),
+)
+UNIFORM = [*GROUPS, each(j, 1, m, Eq(start(j), 1))]
+
+Defines("wu.13", [f, q], says="The FCM on groups. One such sweep is two steps of Eq. 1.")

@@ -112,6 +112,12 @@ def limit_shift() -> Term:
     return Iff(TendsTo(u(n + k), n, a), TENDS_TO(u, a))
 
 
+@textbook("A sequence converges if its even and odd terms have one limit")
+def limit_interleaved() -> Term:
+    n = symbol("n", INT)
+    return And(TendsTo(u(k + 2 * n), n, a), TendsTo(u(k + 1 + 2 * n), n, a)) >> TENDS_TO(u, a)
+
+
 @for_both_sorts(ORDER)
 def limit_order(n: Term, f: Term, g: Term) -> Term:
     return And(TENDS_TO(f, a), TENDS_TO(g, b), Eventually(f(n) <= g(n), n)) >> (a <= b)
