@@ -1,0 +1,171 @@
+"""The search for points where a statement applies, is false or is undefined.
+
+Numerical estimates only suggest a point. What is returned comes with the kernel's theorem about it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from nestsym.kernel import rules
+from nestsym.kernel.language.logic import TRUE
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, REAL, KernelError, Term, as_term
+from nestsym.kernel.values import Unknown
+from nestsym.kernel.verdicts import Instance, Statement
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.witnesses import far, lines, models
+from nestsym.provers.witnesses.sampling import Sampler
+from nestsym.provers.witnesses.simplifying import simplified
+from nestsym.provers.witnesses.trials import Outcome, Point, Trials
+
+Prove = Callable[[Term], Theorem]
+
+_BITS = (64, 256, 2048, 16384)
+# How many points that evaluation cannot settle go to the prover, for each kind of failure.
+_MOST_PROOFS = 4
+_TRIVIAL = frozenset(map(as_term, (0, 1, -1)))
+
+
+def _search_proof(formula: Term) -> Theorem:
+    from nestsym.provers.search import prove
+
+    return prove(formula)
+
+
+class Search:
+    """One statement's points. `exception` is a point where it was shown to be undefined."""
+
+    def __init__(self, statement: Statement, prove: Prove = _search_proof) -> None:
+        self.statement, self.prove = statement, prove
+        self.trials = Trials(statement)
+        self.sampler = Sampler(self.trials)
+        self.exception: Instance | None = None
+        self._proofs_left = dict.fromkeys(Outcome, _MOST_PROOFS)
+        self._examined: set[Term] = set()
+
+    def _instance(self, formula: Term, point: Point, kind: Outcome) -> Instance | None:
+        if formula in self._examined:
+            return None
+        self._examined.add(formula)
+        with suppress(KernelError, ProofFailed):
+            with suppress(Unknown):
+                return Instance(point, rules.compute(formula, bits=_BITS))
+            if self._proofs_left[kind]:
+                self._proofs_left[kind] -= 1
+                return Instance(point, self.prove(formula))
+        return None
+
+    def example(self) -> Instance | None:
+        """The simplest point that was found to meet the hypotheses."""
+        sampler, trials = self.sampler, self.trials
+        points = chain(
+            islice(sampler.simple_points(3_000), 6),
+            models.model_points(trials, TRUE),
+            islice(sampler.random_points(20_000, reach=3), 6),
+            self._on_lines_from_anywhere(),
+        )
+        for point in points:
+            if all(trials.value(given, point) for given in trials.hypotheses):
+                formula = self.statement.applies_at(point)
+                self._examined.discard(formula)
+                if found := self._instance(formula, point, Outcome.HOLDS):
+                    return found
+        return None
+
+    def _on_lines_from_anywhere(self) -> Iterator[Point]:
+        """Points on the curves that the hypotheses describe, starting from off them."""
+        free = Sampler(Trials(Statement((), self.statement.formula)))
+        for base in islice(free.simple_points(1_000), 3):
+            yield from lines.line_points(self.sampler, base, 30_000)
+            yield from far.proportional_points(self.trials, base)
+
+    def counterexample_among(self, points: Iterable[Point]) -> Instance | None:
+        for point in points:
+            outcome = self.trials.outcome(point)
+            if outcome is Outcome.FALSE and (self._proofs_left[outcome] or self._computes(point)):
+                for tried in (simplified(self.trials, point), point):
+                    if found := self._instance(self.statement.false_at(tried), tried, outcome):
+                        return found
+            elif outcome is Outcome.UNDEFINED and not self.exception and self._proofs_left[outcome]:
+                point = simplified(self.trials, point)
+                self.exception = self._instance(self.statement.fails_at(point), point, outcome)
+        return None
+
+    def _computes(self, point: Point) -> bool:
+        """Whether evaluation alone refutes the statement there."""
+        try:
+            rules.compute(self.statement.false_at(point), bits=_BITS[:3])
+        except KernelError:
+            return False
+        return True
+
+    def glance(self) -> Instance | None:
+        """A counterexample among the simplest points and a few random ones."""
+        simple = islice(self.sampler.simple_points(6_000), 60)
+        random = islice(self.sampler.random_points(3_000, reach=0), 20)
+        return self.counterexample_among(chain(simple, random))
+
+    def _bases(self) -> list[Point]:
+        """A simple point and a generic one, from which to explore."""
+        inside = [*self.trials.points(Outcome.HOLDS), *self.trials.points(Outcome.UNCLEAR)]
+        inside = inside or self.trials.points(Outcome.UNDEFINED)
+        generic = max(inside, key=lambda point: len({*point.values()} - _TRIVIAL), default=None)
+        return [] if generic is None else [inside[0], generic][: 1 + (len(generic) > 1)]
+
+    def scrutinise(self) -> Instance | None:
+        """A counterexample of the kinds that sampling misses."""
+        return self.counterexample_among(self._unusual_points())
+
+    def _unusual_points(self) -> Iterator[Point]:
+        sampler, trials = self.sampler, self.trials
+        yield from sampler.simple_points(25_000)
+        yield from models.failure_models(trials)
+        yield from sampler.random_points(15_000, reach=1, seed=1)
+        for base in self._bases():
+            yield from far.counted_points(sampler, base, 15_000)
+            yield from self._within(40_000, far.scaled_points(sampler, base))
+            yield from self._within(40_000, far.resonant_points(trials, base))
+            yield from self._within(40_000, far.proportional_points(trials, base))
+            yield from lines.line_points(sampler, base, 50_000)
+        yield from sampler.random_points(30_000, reach=9, seed=2)
+
+    def _within(self, steps: int, points: Iterator[Point]) -> Iterator[Point]:
+        last_step = self.trials.steps + steps
+        for point in points:
+            if self.trials.steps > last_step:
+                return
+            yield point
+
+    def persist(self) -> Instance | None:
+        """A counterexample by slower means: long sums, optimisation, and many more points."""
+        return self.counterexample_among(self._laborious_points())
+
+    def _laborious_points(self) -> Iterator[Point]:
+        sampler, trials = self.sampler, self.trials
+        trials.steps_at_a_point *= 25
+        trials.tried = {key: o for key, o in trials.tried.items() if o is not Outcome.UNCLEAR}
+        for base in self._bases():
+            yield from self._within(500_000, far.scaled_points(sampler, base))
+        trials.steps_at_a_point //= 25
+        for start in self._within(300_000, islice(sampler.random_points(300_000, 1, seed=3), 8)):
+            yield from lines.valley_points(sampler, start, evaluations=400)
+        yield from sampler.simple_points(150_000)
+        yield from sampler.random_points(150_000, reach=4, seed=4)
+
+
+def _has_only_numbers(statement: Statement) -> bool:
+    return all(free.sort in (INT, REAL) for free in statement.formula.free)
+
+
+def satisfying_point(statement: Statement) -> Instance | None:
+    """A point that meets the hypotheses. Only statements about numbers are searched."""
+    return Search(statement).example() if _has_only_numbers(statement) else None
+
+
+def counterexample(statement: Statement) -> Instance | None:
+    """A simple point where the hypotheses hold and the conclusion is defined and false."""
+    if not _has_only_numbers(statement):
+        return None
+    search = Search(statement)
+    return search.glance() or search.scrutinise()

@@ -1,0 +1,1 @@
+"""Guesses at points where a statement applies, is false or is undefined. None of it is trusted."""

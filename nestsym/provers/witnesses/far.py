@@ -1,0 +1,103 @@
+"""Points far from the unit scale: long runs of integers, powers of ten, continued fractions."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice, permutations
+
+from flint import arb, ctx, fmpq
+
+from nestsym.kernel.language.numbers import ceil, cos, floor, pi, sin, tan
+from nestsym.kernel.terms import INT, KernelError, Term, as_term, subterms
+from nestsym.provers.witnesses.estimates import BITS
+from nestsym.provers.witnesses.numerals import convergents
+from nestsym.provers.witnesses.sampling import Sampler
+from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+
+_EXPONENTS = (*range(1, 10), 12, 15, 20, 30, 50, 100, 200, 300, 500, 1000)
+_HUGE = 10**70
+_MOST_CONVERGENTS = 90
+
+
+def scaled_points(sampler: Sampler, base: Point) -> Iterator[Point]:
+    """One symbol at a time made ever larger, or brought ever nearer to an end of its range."""
+    for exponent in _EXPONENTS:
+        for variable in sampler.order:
+            allowed, tiny = sampler.range_of(variable, base), Fraction(1, 10**exponent)
+            values = [
+                sign * k / tiny for k in (1, 2, 5)[: 1 + 2 * (exponent < 7)] for sign in (1, -1)
+            ]
+            if variable.sort is not INT and exponent <= 100:
+                ends = {end for end in (0, allowed.low, allowed.high) if end is not None}
+                values += [end + sign * tiny for end in ends for sign in (1, -1)]
+            for value in filter(allowed.admits, values):
+                yield {**base, variable: as_term(value)}
+
+
+def counted_points(sampler: Sampler, base: Point, steps: int) -> Iterator[Point]:
+    """One integer at a time, counted away from its value in `base`."""
+    integers = [variable for variable in sampler.order if variable.sort is INT]
+    last_step = sampler.trials.steps + steps
+    for distance in range(1, 5000):
+        for variable in integers:
+            if sampler.trials.steps > last_step:
+                return
+            for value in (base[variable].value + distance, base[variable].value - distance):
+                if sampler.range_of(variable, base).admits(value):
+                    yield {**base, variable: as_term(value)}
+
+
+def _approximations(ratio: arb | fmpq | None) -> Iterator[Fraction]:
+    try:
+        return islice(convergents(as_fraction(ratio)), _MOST_CONVERGENTS) if ratio else iter(())
+    except KernelError:
+        return iter(())
+
+
+def resonant_points(trials: Trials, base: Point) -> Iterator[Point]:
+    """Integers n at which a multiple of n under floor, or sine, comes unusually near to a jump."""
+    for part in subterms(trials.statement.conclusion, under_binders=False):
+        if part.op not in (floor, ceil, sin, cos, tan):
+            continue
+        phase = part.args[0] if part.op in (floor, ceil) else part.args[0] / (pi / 2)
+        for variable in (v for v in trials.symbols if v.sort is INT and v in part.free):
+            slope = trials.value(phase / variable, {**base, variable: fmpq(_HUGE)})
+            for fraction in _approximations(slope):
+                for multiple in (1, 2, 3):
+                    yield {**base, variable: as_term(multiple * fraction.denominator)}
+
+
+def _asymptote(trials: Trials, gap: Term, point: Point, variable: Term) -> fmpq | None:
+    """The value of `variable`, over `_HUGE`, at which `gap` changes sign."""
+
+    def is_positive(x: int) -> bool:
+        value = trials.value(gap, {**point, variable: fmpq(x)})
+        return value is not None and bool(value > 0)
+
+    low, high = _HUGE // 1000, _HUGE * 1000
+    at_low = is_positive(low)
+    if at_low == is_positive(high):
+        return None
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if is_positive(middle) == at_low else (low, middle)
+    return fmpq(low, _HUGE)
+
+
+def proportional_points(trials: Trials, base: Point) -> Iterator[Point]:
+    """Pairs of integers in nearly the ratio at which the sides cross, as for Pell's equation."""
+    integers = [variable for variable in trials.symbols if variable.sort is INT]
+    crossings = [*trials.relations, *(h for h in trials.hypotheses if h.op.name == "eq")]
+    for relation in crossings:
+        sides = [relation.args[0] - relation.args[1]]
+        sides += [
+            part.args[0]
+            for part in subterms(relation, under_binders=False)
+            if part.op.name == "abs"
+        ]
+        for gap in sides[:3]:
+            for above, below in islice(permutations(set(integers) & gap.free, 2), 4):
+                with ctx.workprec(BITS):
+                    ratio = _asymptote(trials, gap, {**base, below: as_term(_HUGE)}, above)
+                for fraction in _approximations(ratio):
+                    pair = map(as_term, fraction.as_integer_ratio())
+                    yield base | dict(zip((above, below), pair, strict=True))
