@@ -30,6 +30,12 @@ def _point_length(point: Point) -> float:
     return sum(_length(value)[0] for value in point.values())
 
 
+def _unsigned(value: Term) -> Term:
+    if value.op is NUMBER:
+        return as_term(abs(value.value))
+    return value.args[0] if value.op.name == "neg" else value
+
+
 def _together(point: Point) -> Iterator[Point]:
     """All the reals rounded at once, and rescaled in case the statement is homogeneous."""
     reals = {v: as_fraction(number_of(x)) for v, x in point.items() if v.sort is not INT}
@@ -54,6 +60,8 @@ def simplified(trials: Trials, point: Point) -> Point:
     def fails(other: Point) -> bool:
         return trials.steps < last_step and trials.outcome(other) is outcome
 
+    mirrored = {v: _unsigned(value) for v, value in point.items()}
+    point = mirrored if fails(mirrored) else point
     if _point_length(point) > 1.2 * len(point):
         shorter = (p for p in _together(point) if _point_length(p) < _point_length(point))
         point = next(filter(fails, shorter), point)

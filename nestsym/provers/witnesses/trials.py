@@ -28,6 +28,8 @@ class Outcome(Enum):
     HOLDS = auto()
     FALSE = auto()
     UNDEFINED = auto()
+    # It looks false, but at a point where the estimates are poor.
+    DOUBTFUL = auto()
     UNCLEAR = auto()
 
 
@@ -110,9 +112,9 @@ class Trials:
             return Outcome.UNCLEAR
         # Far from the unit scale, what is tiny is rarely zero and convergence is slow.
         rough = self._estimation.tied or self._estimation.guessed
-        if rough and outcome is not Outcome.HOLDS and not all(map(_is_modest, point.values())):
+        if rough and outcome is not Outcome.HOLDS and not all(map(is_modest, point.values())):
             tied = self._estimation.tied
-            return outcome if outcome is Outcome.FALSE and not tied else Outcome.UNCLEAR
+            return Outcome.DOUBTFUL if outcome is Outcome.FALSE and not tied else Outcome.UNCLEAR
         return outcome
 
     def points(self, outcome: Outcome) -> list[Point]:
@@ -121,7 +123,7 @@ class Trials:
         return [dict(zip(self.symbols, key, strict=True)) for key in keys]
 
 
-def _is_modest(value: Term) -> bool:
+def is_modest(value: Term) -> bool:
     if value.op is not NUMBER:
         return True
     return bool(abs(value.value) <= _MODEST and value.value.denominator <= _MODEST)

@@ -1,0 +1,146 @@
+"""For a refuted statement, a nearby one that can be proved."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import chain, combinations, islice
+
+from flint import arb
+
+from nestsym.claims.checks import conditions
+from nestsym.claims.checks.clock import Clock
+from nestsym.claims.checks.steps import search_on
+from nestsym.kernel import verdicts
+from nestsym.kernel.canonical import collected
+from nestsym.kernel.language.logic import RELATIONS, Eq, Ge, Gt, Le, Lt, Ne
+from nestsym.kernel.language.numbers import ADD, MAX, MIN, NEG, POW, SUB, cos, sin
+from nestsym.kernel.terms import (
+    INT,
+    LAMBDA,
+    NUMBER,
+    REAL,
+    SYMBOL,
+    KernelError,
+    Term,
+    as_term,
+    substitute,
+)
+from nestsym.kernel.verdicts import Statement
+from nestsym.provers.search import prove
+from nestsym.provers.witnesses.numerals import closed_forms
+from nestsym.provers.witnesses.trials import Outcome, Point, Trials
+from nestsym.reading.meanings import negative
+
+_COUNTERPART = {ADD: SUB, SUB: ADD, MAX: MIN, MIN: MAX, sin: cos, cos: sin}
+_OTHER_RELATIONS = {Lt: (Le, Gt, Ge), Le: (Ge,), Gt: (Ge, Lt, Le), Ge: (Le,), Ne: (Eq,), Eq: ()}
+_INDEXED = frozenset({"sum", "product", "series", "infinite_product", "binomial", "factorial"})
+_MOST_EDITS = 150
+_MOST_PROOFS = 3
+
+
+def _edits(term: Term, is_index: bool = False) -> Iterator[Term]:
+    """The term with one slip undone: a sign, a bound or exponent off by one, or a lost factor."""
+    if term.op is NUMBER:
+        yield from (as_term(term.value + step) for step in (1, -1) if term.sort is INT)
+        yield as_term(-term.value)
+    elif is_index and term.op is not LAMBDA:
+        yield from (collected(term + step) for step in (1, -1))
+    if term.op in _COUNTERPART:
+        yield _COUNTERPART[term.op](*term.args)
+    if term.op is NEG:
+        yield term.args[0]
+    if term.op.name == "exp" and term.args[0].op is not NEG:
+        yield term.op(negative(term.args[0]))
+    if term.op.name == "div":
+        yield term.op(*reversed(term.args))
+    # A limit at a point holds its body twice, and the two must stay alike.
+    for place, arg in enumerate(() if term.op.name == "limit_at" else term.args):
+        if term.op is LAMBDA and arg.op is SYMBOL:
+            continue
+        counts = term.op.name in _INDEXED or (term.op is POW and place == 1)
+        for edited in _edits(arg, counts):
+            try:
+                yield term.op(*term.args[:place], edited, *term.args[place + 1 :])
+            except KernelError:
+                continue
+
+
+def _constant(trials: Trials, term: Term, points: list[Point]) -> Term | None:
+    """The simple number that the term seems to equal everywhere."""
+    values = [arb(v) for v in (trials.value(term, point) for point in points) if v is not None]
+    if not values or not all(abs(value.mid() - values[0].mid()) < 1e-8 for value in values):
+        return None
+    return as_term(0) if values[0].contains(0) else next(closed_forms(float(values[0])), None)
+
+
+def _fitted(trials: Trials, relation: Term, points: list[Point]) -> Iterator[Term]:
+    """An equation with the constant, factor or offset that makes it fit."""
+    left, right = relation.args
+    if not right.free and (value := _constant(trials, left, points)) is not None:
+        yield Eq(left, value)
+    if not trials.symbols:
+        return
+    factor = _constant(trials, left / right, points)
+    if factor is not None and factor is not as_term(0):
+        yield Eq(left, negative(right) if factor.value == Fraction(-1) else factor * right)
+    if (offset := _constant(trials, left - right, points)) is not None:
+        below = offset.op is NUMBER and offset.value < 0
+        yield Eq(left, right - -offset.value if below else right + offset)
+
+
+def _altered(trials: Trials, points: list[Point]) -> Iterator[Term]:
+    relation = trials.statement.conclusion
+    if relation.op not in RELATIONS:
+        return
+    left, right = relation.args
+    yield from (other(left, right) for other in _OTHER_RELATIONS[relation.op])
+    if relation.op is Eq:
+        yield from _fitted(trials, relation, points)
+        yield from (Eq(left, edited) for edited in islice(_edits(right), _MOST_EDITS))
+        yield from (Eq(edited, right) for edited in islice(_edits(left), _MOST_EDITS))
+        reals = sorted((free for free in right.free if free.sort is REAL), key=lambda s: s.name)
+        for first, second in islice(combinations(reals, 2), 15):
+            yield Eq(left, substitute(right, {first: second, second: first}))
+        yield Eq(left, abs(right))
+
+
+def _candidates(trials: Trials, points: list[Point]) -> Iterator[Statement]:
+    statement = trials.statement
+    relation = statement.conclusion
+    for conclusion in _altered(trials, points):
+        if conclusion.args[0] is not conclusion.args[1]:
+            yield Statement(statement.hypotheses, conclusion)
+    if len(trials.points(Outcome.HOLDS)) * 8 >= len(trials.tried):
+        yield from (statement.requiring(*added) for added in conditions.separating(trials, 0.3))
+    if relation.op is Eq:
+        yield from (Statement(statement.hypotheses, order(*relation.args)) for order in (Le, Ge))
+
+
+def _proved(statement: Statement, clock: Clock) -> bool:
+    search = search_on(statement, clock)
+    example = search.example()
+    if example is None:
+        return False
+    return bool(verdicts.proved(statement, prove(statement.formula), example))
+
+
+def near_miss(trials: Trials, witness: Point, clock: Clock) -> Statement | None:
+    """`trials` are those of the refuted statement."""
+    sampler = search_on(trials.statement, clock).sampler
+    sampled = chain(
+        islice(sampler.simple_points(4_000), 40), islice(sampler.random_points(2_000, 0), 12)
+    )
+    last_step = trials.steps + 25_000
+    points = [
+        p for p in sampled if trials.steps < last_step and trials.outcome(p) is not Outcome.OUTSIDE
+    ]
+    points = [witness, *reversed(points)]
+
+    def plausible(candidate: Statement) -> bool:
+        outcomes = map(Trials(candidate).outcome, points)
+        return all(outcome not in (Outcome.FALSE, Outcome.UNDEFINED) for outcome in outcomes)
+
+    for candidate in islice(filter(plausible, _candidates(trials, points[:6])), _MOST_PROOFS):
+        if clock.attempt(0.8, partial(_proved, candidate, clock)):
+            return candidate
+    return None
