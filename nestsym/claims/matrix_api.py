@@ -23,6 +23,7 @@ from nestsym.kernel.language.matrix_series import (
     converges,
     expm,
 )
+from nestsym.kernel.language.numbers import IsInteger
 from nestsym.kernel.language.spectra import (
     Diagonal,
     det,
@@ -47,7 +48,13 @@ from nestsym.provers.kronecker_lemmas import (
     product_of_congruences,
     splits_into_blocks,
 )
-from nestsym.provers.linear_sums import linear_sum, sum_bounds_its_terms, sum_by_blocks, sum_single
+from nestsym.provers.linear_sums import (
+    linear_sum,
+    sum_bounds_its_terms,
+    sum_by_blocks,
+    sum_of_two,
+    sum_single,
+)
 from nestsym.provers.matrix_lemmas import (
     ENTRIES,
     Column,
@@ -58,9 +65,11 @@ from nestsym.provers.matrix_lemmas import (
     entry_of_one_summand,
     entry_outer,
     entrywise,
+    exhibit_both,
     independent_columns_keep_rank,
     inverse_symmetric,
     inverse_unique,
+    obtain_both,
     power_step_left,
 )
 from nestsym.provers.series_lemmas import (
@@ -78,7 +87,7 @@ from nestsym.provers.spectral_lemmas import (
     signature_bounds,
     some_eigenvalue_is_positive,
     spectrum_counts,
-    two_eigenvalues,
+    spectrum_from_projector,
 )
 
 
@@ -95,6 +104,7 @@ __all__ = [
     "Column",
     "Diagonal",
     "Identity",
+    "IsInteger",
     "Matrix",
     "MatrixSum",
     "MatrixTendsTo",
@@ -116,6 +126,7 @@ __all__ = [
     "entry_of_one_summand",
     "entry_outer",
     "entrywise",
+    "exhibit_both",
     "expm",
     "exponential_keeps_signs",
     "has_shape",
@@ -135,6 +146,7 @@ __all__ = [
     "matrix_map",
     "mixed_product",
     "multiplicity",
+    "obtain_both",
     "pair",
     "partial_sums",
     "place",
@@ -151,10 +163,11 @@ __all__ = [
     "signature_bounds",
     "some_eigenvalue_is_positive",
     "spectrum_counts",
+    "spectrum_from_projector",
     "splits_into_blocks",
     "sum_bounds_its_terms",
     "sum_by_blocks",
+    "sum_of_two",
     "sum_single",
     "trace",
-    "two_eigenvalues",
 ]

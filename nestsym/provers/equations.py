@@ -165,9 +165,10 @@ class Rewriting:
                 return self._by_words(reduction)
         if self.gap.op is LITERAL:
             return self._by_entries()
-        for self.gap in (self.gap, first):
-            reduction = words.reduce(self.gap)
+        for gap in (self.gap, first):
+            reduction = words.reduce(gap)
             if all(isinstance(c, Term) for c in reduction.left.values()):
+                self.gap = gap
                 self.links.append(self.prove(And(*(Eq(c, 0) for c in reduction.left.values()))))
                 return self._by_words(reduction, coefficients_vanish=True)
         return None

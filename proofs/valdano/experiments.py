@@ -7,8 +7,17 @@ from typing import Any
 
 import mpmath
 
-from nestsym.claims.api import Values
-from nestsym.claims.matrix_api import eigenvalue, expm, multiplicity, rank, signature
+from nestsym.claims.api import Term, Values
+from nestsym.claims.matrix_api import (
+    Identity,
+    Matrix,
+    eigenvalue,
+    expm,
+    inverse,
+    multiplicity,
+    rank,
+    signature,
+)
 
 from .notation import Delta, V, n, r
 
@@ -16,8 +25,8 @@ Rows = list[list[Any]]
 
 
 def _negligible(value: Any) -> bool:
-    # A repeated eigenvalue of a matrix that is not symmetric may lose most of its digits.
-    return bool(abs(value) < mpmath.mpf(2) ** (-mpmath.mp.prec // 4))
+    # 20 of the 30 digits that a cross-check keeps in hand are left for rounding errors.
+    return bool(abs(value) < mpmath.eps * 10**20)
 
 
 def eigenvalues(matrix: Any) -> list[Any]:
@@ -50,7 +59,7 @@ BY_MPMATH: Values = {
 
 
 def random_matrix(random: Random, height: int, width: int) -> Rows:
-    return [[Fraction(random.randint(-4, 4), 2) for _ in range(width)] for _ in range(height)]
+    return [[Fraction(random.randint(-4, 4), 3) for _ in range(width)] for _ in range(height)]
 
 
 def random_symmetric(random: Random, size: int) -> Rows:
@@ -58,10 +67,26 @@ def random_symmetric(random: Random, size: int) -> Rows:
     return [[upper[min(a, b)][max(a, b)] for b in range(size)] for a in range(size)]
 
 
-def random_model(random: Random) -> Values:
+def random_invertible(random: Random, size: int) -> Term:
+    # A rational eigenvalue of a matrix of thirds is a multiple of a third.
+    return Matrix(random_matrix(random, size, size)) + Identity(size) / 2
+
+
+def random_isometry(random: Random, metric: Term, size: int) -> Term:
+    """Cayley's transform of an antisymmetric matrix: an exact Q with QᵀΔQ = Δ."""
+    any_matrix = Matrix(random_matrix(random, size, size)) / 7
+    twist = any_matrix - any_matrix.T
+    return inverse(metric + twist) @ (metric - twist)
+
+
+def random_rotation(random: Random, size: int) -> Term:
+    return random_isometry(random, Identity(size), size)
+
+
+def random_model(random: Random, most_nodes: int = 5) -> Values:
     """The few that are singular fail the standing assumptions, and are passed over."""
     features = random.choice((1, 2, 2, 3))
-    nodes = features + random.choice((0, 1, 1, 2))
+    nodes = min(features + random.choice((0, 1, 1, 2)), most_nodes)
     return {
         n: nodes,
         r: features,
@@ -69,3 +94,8 @@ def random_model(random: Random) -> Values:
         Delta: random_symmetric(random, features),
         **BY_MPMATH,
     }
+
+
+def by_name(point: Values) -> dict[str, Any]:
+    """A point of numbers and matrices, as the values for a reason's `at`."""
+    return {key.name: Matrix(x) if isinstance(x, list) else x for key, x in point.items()}

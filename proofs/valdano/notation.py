@@ -59,6 +59,7 @@ B = define("B", reduced(J, Delta))()
 xi = define("xi", V.T)()
 xi_inverse = define("xi_inverse", V @ inverse(J), latex=r"\xi^{-1}")()
 P = define("P", xi_inverse @ xi)()
+v = define("v", Column(V[i, mu], (i, n)), [mu])
 Psi = define("Psi", Delta @ inverse(B) @ (expm(B) - Identity(r)))()
 
 
@@ -112,3 +113,8 @@ def projector(proof: Proof) -> None:
 def projector_keeps_network(proof: Proof) -> None:
     proof.use(proof.apply(gram_invertible))
     proof.by(A.op, P.op, xi.op, xi_inverse.op, J.op)
+
+
+@lemma(between(1, i, n) >> Eq(v(mu)[i, 1], V[i, mu]))
+def column_entry(proof: Proof) -> None:
+    proof.by(v, at("entry_table", f=v.body.args[0], m=1, j=1))

@@ -121,6 +121,12 @@ def rank_product() -> Term:
 
 
 @textbook(RANK)
+def rank_factorisation() -> Term:
+    right = Exists(N, Eq(M, L @ N), where=has_shape(N, n, cols(M)))
+    return (rank(M) <= n) >> Exists(L, right, where=has_shape(L, rows(M), n))
+
+
+@textbook(RANK)
 def full_rank() -> Term:
     return is_square(M) >> Iff(Ne(det(M), 0), Eq(rank(M), rows(M)))
 
@@ -202,6 +208,14 @@ def kronecker_diagonal() -> Term:
 def spectral_theorem() -> Term:
     rotated = Q @ Diagonal(eigenvalue(M, k), (k, rows(M))) @ Q.T
     return is_symmetric(M) >> Exists(Q, Eq(M, rotated), where=is_orthogonal(Q, rows(M)))
+
+
+@textbook(SPECTRAL)
+def compact_spectral_theorem() -> Term:
+    size = rank(M)
+    orthonormal = And(has_shape(Q, rows(M), size), Eq(Q.T @ Q, Identity(size)))
+    diagonal = Eq(N, Diagonal(N[k, k], (k, size)))
+    return is_symmetric(M) >> Exists(Q, Exists(N, Eq(M, Q @ N @ Q.T), diagonal), orthonormal)
 
 
 @textbook(SPECTRAL)

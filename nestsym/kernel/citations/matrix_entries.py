@@ -3,6 +3,7 @@
 from nestsym.kernel.citations.entries import law
 from nestsym.kernel.language.logic import And, Eq, ForAll, If, between
 from nestsym.kernel.language.matrices import (
+    FINITE_MATRIX_SUM,
     TABLE,
     Identity,
     Matrix,
@@ -21,7 +22,7 @@ from nestsym.kernel.terms import INT, MATRIX, REAL, Arrow, Term, symbol
 
 M, N = symbol("M", MATRIX), symbol("N", MATRIX)
 i, j, k, m, n = (symbol(name, INT) for name in "ijkmn")
-c = symbol("c")
+c, F = symbol("c"), symbol("F", Arrow((INT,), MATRIX))
 
 
 def _inside(height: Term, width: Term) -> Term:
@@ -100,6 +101,17 @@ def entry_kronecker() -> Term:
     inside = And(IN_M, between(1, k, rows(N)), between(1, m, cols(N)))
     entry = kron(M, N)[(i - 1) * rows(N) + k, (j - 1) * cols(N) + m]
     return inside >> Eq(entry, M[i, j] * N[k, m])
+
+
+@law
+def entry_matrix_sum() -> Term:
+    total = Eq(FINITE_MATRIX_SUM(F, m, n)[i, j], Sum(F(k)[i, j], (k, m, n)))
+    return And(m <= n, _inside(rows(F(m)), cols(F(m)))) >> total
+
+
+@law
+def matrix_sum_of_two() -> Term:
+    return same_shape(F(1), F(2)) >> Eq(FINITE_MATRIX_SUM(F, 1, 2), F(1) + F(2))
 
 
 @law

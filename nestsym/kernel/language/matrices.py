@@ -117,6 +117,19 @@ def _table_domain(entry: Term, height: Term, width: Term) -> Term:
     return And(height >= 0, width >= 0, ForAll(i, in_row, where=between(1, i, height)))
 
 
+def _matrix_sum(term_at: Callable[[fmpq], Grid], low: fmpq, high: fmpq) -> Grid:
+    if low > high:
+        raise Undefined("an empty sum of matrices has no shape")
+    terms = (term_at(fmpq(index)) for index in range(whole(low), whole(high) + 1))
+    return reduce(_entrywise(lambda a, b: a + b), terms)
+
+
+def _matrix_sum_domain(term_at: Term, low: Term, high: Term) -> Term:
+    index = fresh(term_at.args[0], term_at, low, high)
+    fitting = And(defined(term_at(index)), same_shape(term_at(index), term_at(low)))
+    return And(low <= high, ForAll(index, fitting, where=between(low, index, high)))
+
+
 def _literal_sort(args: Sequence[Term]) -> AnySort | None:
     height, width, *entries = args
     sized = is_natural_literal(height) and is_natural_literal(width)
@@ -201,6 +214,13 @@ ENTRY = operator(
     compute=_entry,
     domain=lambda a, i, j: And(between(1, i, rows(a)), between(1, j, cols(a))),
 )
+FINITE_MATRIX_SUM = operator(
+    "matrix_sum",
+    signature((Arrow((INT,), MATRIX), INT, INT, MATRIX)),
+    compute=_matrix_sum,
+    domain=_matrix_sum_domain,
+    shape=lambda term_at, low, _: shape_of(term_at(low)),
+)
 trace = operator("trace", signature((MATRIX, REAL)), compute=_trace, domain=is_square)
 
 # These only add and multiply entries, so they compute on terms as they do on numbers.
@@ -215,6 +235,11 @@ def Matrix(entries: Sequence[Sequence[TermLike]]) -> Term:
     if len({len(row) for row in entries}) != 1:
         raise KernelError("the rows of a matrix must be equally long")
     return LITERAL(len(entries), len(entries[0]), *(x for row in entries for x in row))
+
+
+def MatrixSum(body: Term, limits: tuple[Term, TermLike, TermLike]) -> Term:
+    index, low, high = limits
+    return FINITE_MATRIX_SUM(LAMBDA(index, body), low, high)
 
 
 def Table(entry: TermLike, down: tuple[Term, TermLike], across: tuple[Term, TermLike]) -> Term:

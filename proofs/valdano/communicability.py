@@ -1,0 +1,213 @@
+"""Section 6: the communicability C = exp(A) is 1 + VΨVᵀ, and Ψ is in the class of Δ."""
+
+from functools import reduce
+from itertools import pairwise
+from operator import matmul
+from random import Random
+
+from nestsym.claims.api import (
+    And,
+    By,
+    Claim,
+    Eq,
+    Ne,
+    Proof,
+    Term,
+    Values,
+    at,
+    define,
+    factorial,
+    lemma,
+)
+from nestsym.claims.matrix_api import (
+    POWER_SERIES,
+    Identity,
+    PowerSeries,
+    Zero,
+    congruence_keeps_class,
+    converges,
+    det,
+    expm,
+    exponential_keeps_signs,
+    inverse,
+    is_symmetric,
+    rank,
+    series_pushed_through,
+    shifted,
+    signature,
+)
+from nestsym.lowrank.formulas import network
+
+from .experiments import by_name, random_model
+from .matrix_functions import (
+    EXPONENTIAL,
+    exponential_is_its_series,
+    m,
+    reduced_series_converges,
+    sum_entire_series,
+)
+from .notation import (
+    MODEL,
+    STANDING,
+    A,
+    B,
+    Delta,
+    J,
+    Psi,
+    V,
+    gram_invertible,
+    n,
+    network_symmetric,
+    r,
+    reduced_invertible,
+    xi_inverse,
+)
+from .spectrum import same_signature, swapped_factors
+
+C = define("C", expm(A))()
+
+_TAIL = PowerSeries(1 / factorial(m + 1), m, B)
+_QUOTIENT = inverse(B) @ (expm(B) - Identity(r))
+
+
+@lemma(
+    MODEL
+    >> And(
+        converges(shifted(EXPONENTIAL), B),
+        Eq(expm(A), Identity(n) + V @ Delta @ _TAIL @ V.T),
+        Eq(_TAIL, _QUOTIENT),
+    )
+)
+def exponential_reduces(proof: Proof) -> None:
+    large, small = (proof.apply(exponential_is_its_series.at(M=matrix)) for matrix in (A, B))
+    first = proof.have(Eq(1 / factorial(0), 1))
+    proof.use(proof.apply(reduced_series_converges.at(f=EXPONENTIAL), large))
+    pushed = proof.apply(
+        series_pushed_through.at(f=EXPONENTIAL, X=V @ Delta, Y=V.T, M=A, N=B), swapped_factors.at()
+    )
+    split = proof.apply(series_pushed_through.at(f=EXPONENTIAL, X=B, Y=Identity(r), M=B, N=B))
+    proof.have(Eq(expm(A), Identity(n) + V @ Delta @ _TAIL @ V.T), large, pushed, first)
+    grown = proof.have(Eq(expm(B), Identity(r) + B @ _TAIL), small, split, first)
+    proof.have(Eq(_TAIL, _QUOTIENT), grown, reduced_invertible.at())
+
+
+def _summed_by_sympy() -> Term:
+    """SymPy sums the series in B as one in a number b; functions of B commute."""
+    import sympy
+
+    b, degree = sympy.Symbol("b", nonzero=True), sympy.Symbol("m", integer=True)
+    tail = sympy.summation(b ** (degree - 1) / sympy.factorial(degree), (degree, 1, sympy.oo))
+    meaning = {b: B, 1 / b: inverse(B), sympy.exp(b): expm(B)}
+    total = Zero(r, r)
+    for part in sympy.Add.make_args(sympy.expand(tail)):
+        number, factors = part.as_coeff_mul()
+        total += int(number) * reduce(
+            matmul,
+            (meaning[factor] for factor in sorted(factors, key=sympy.count_ops)),
+            Identity(r),
+        )
+    return Identity(n) + network(V, Delta @ total)
+
+
+def model_and_series(random: Random) -> Values:
+    return {**random_model(random), POWER_SERIES: sum_entire_series}
+
+
+_CHAIN = (
+    C,
+    PowerSeries(1 / factorial(m), m, network(V, Delta)),
+    Identity(n) + V @ Delta @ _TAIL @ V.T,
+    Identity(n) + V @ Delta @ inverse(B) @ (expm(B) - Identity(r)) @ V.T,
+    Identity(n) + network(V, Psi),
+)
+
+eq23 = Claim(
+    "valdano.23",
+    And(*(Eq(*link) for link in pairwise(_CHAIN))),
+    given=STANDING,
+    says="The communicability is the identity plus a model with the same metadegrees and the metric Ψ.",
+    cross_check=model_and_series,
+)
+
+
+@lemma(MODEL >> Eq(expm(A), _CHAIN[-1]))
+def communicability(proof: Proof) -> None:
+    proof.by(proof.apply(exponential_reduces.at()), Psi.op)
+
+
+@eq23.proved_by
+def _(proof: Proof) -> None:
+    proof.use(reduced_invertible.at(), "factorial_positive")
+    series = proof.apply(exponential_is_its_series.at(M=network(V, Delta)))
+    reduces = proof.apply(exponential_reduces.at())
+    proof.use(proof.have(Eq(_CHAIN[2], _CHAIN[3]), reduces))
+    proof.by(series, reduces, C.op, A.op, communicability.at())
+
+
+@lemma(
+    MODEL
+    >> And(
+        is_symmetric(Psi),
+        Eq(rank(Psi), r),
+        Eq(signature(Psi), signature(Delta)),
+        Eq(rank(network(V, Psi)), r),
+        Eq(rank(C), n),
+    )
+)
+def class_of_psi(proof: Proof) -> None:
+    growth = expm(A) - Identity(n)
+    network_is = proof.have(Eq(growth, network(V, Psi)), communicability.at())
+    recovered = proof.have(
+        Eq(Psi, network(xi_inverse.T, network(V, Psi))), gram_invertible.at(), xi_inverse.op, J.op
+    )
+    signs = proof.apply(exponential_keeps_signs.at(M=A), network_symmetric.at())
+    inner = proof.have(is_symmetric(network(V, Psi)), signs, network_is)
+    outer = proof.have(
+        Eq(network(xi_inverse.T, network(V, Psi)).T, network(xi_inverse.T, network(V, Psi).T))
+    )
+    proof.by(
+        network_is,
+        recovered,
+        signs,
+        inner,
+        outer,
+        congruence_keeps_class.at(M=V, N=Psi),
+        network_symmetric.at(),
+        same_signature.at(),
+        C.op,
+    )
+
+
+Claim(
+    "valdano.communicability-rank",
+    And(is_symmetric(Psi), Ne(det(Psi), 0), Eq(rank(network(V, Psi)), r), Eq(rank(C), n)),
+    given=STANDING,
+    says="Ψ is symmetric and nonsingular, so VΨVᵀ is a model of rank r, while C has full rank.",
+    proof=By(class_of_psi.at(), reduced_invertible.at(), at("full_rank", M=Psi)),
+    cross_check=random_model,
+)
+
+_MIXED_SIGNS = {n: 2, r: 2, V: [[2, 1], [1, 0]], Delta: [[1, 0], [0, -1]]}
+
+changes_class = Claim(
+    "valdano.communicability-signature",
+    Ne(signature(Psi), signature(Delta)),
+    given=[STANDING, Ne(B @ Delta, Delta @ B)],
+    says="In general, where B and Δ do not commute, the communicability is in another class: p′ ≠ p.",
+    counterexample=_MIXED_SIGNS,
+)
+
+keeps_class = Claim(
+    "valdano.communicability-signature.corrected",
+    Eq(signature(Psi), signature(Delta)),
+    given=STANDING,
+    corrects=changes_class,
+    says="Ψ has the signature of Δ in every model: the communicability never changes class.",
+    proof=By(class_of_psi.at(), reduced_invertible.at()),
+    cross_check=random_model,
+)
+
+
+@changes_class.refuted_by
+def _(proof: Proof) -> None:
+    proof.apply(keeps_class.at(**by_name(_MIXED_SIGNS)))

@@ -1,0 +1,153 @@
+"""Section 5, multiscale structures: a blockmodel as a product, with any model inside its subsets."""
+
+from fractions import Fraction
+from random import Random
+
+from nestsym.claims.api import (
+    And,
+    Claim,
+    Defines,
+    Eq,
+    If,
+    Lambda,
+    Ne,
+    Proof,
+    Values,
+    at,
+    between,
+    define,
+    integer,
+    lemma,
+    substitute,
+    sum_constant,
+)
+from nestsym.claims.matrix_api import (
+    block,
+    entries_of,
+    entry_by_blocks,
+    entrywise,
+    is_symmetric,
+    kron,
+    place,
+    rank,
+    signature,
+    splits_into_blocks,
+)
+
+from .activity_driven import (
+    ACTIVE,
+    MIXTURE,
+    activity_driven_mixes,
+    activity_moments,
+)
+from .blockmodel import ACROSS, A, c, h, k, link, metric, metric_entry, subset
+from .blockmodel_spectrum import DEGREES, class_of_metric
+from .experiments import BY_MPMATH
+from .named_models import A_adm, A_cm, a, m, mean_k
+from .named_models import k as degree
+from .notation import each, i, j, n
+from .products import signs_multiply
+from .two_features import class_of_mixture
+
+n_c = integer("n_c")
+# The nodes are numbered subset by subset.
+_IN_ORDER = Lambda(i, block(i, n_c))
+sbm = define(
+    "sbm", substitute(A, {subset: _IN_ORDER, n: c * n_c}), [c, n_c], r"\mathrm{sbm}(#1, #2)"
+)
+cm, adm = (substitute(model, {n: n_c}) for model in (A_cm, A_adm))
+
+
+def nested_models(random: Random) -> Values:
+    subsets, size = random.choice(((2, 1), (2, 2), (2, 3), (3, 2)))
+    return {
+        c: subsets,
+        n_c: size,
+        degree: [1] * size,
+        a: [Fraction(random.randint(0, 9), 9) for _ in range(size)],
+        **{name: Fraction(random.randint(1, 12), 3) for name in (k, h, m)},
+        **BY_MPMATH,
+    }
+
+
+_TOGETHER = If(Eq(block(i, n_c), block(j, n_c)), k, ACROSS)
+
+
+@lemma(
+    And(c >= 2, n_c >= 1, between(1, i, c * n_c), between(1, j, c * n_c))
+    >> Eq(sbm(c, n_c)[i, j], _TOGETHER / n_c)
+)
+def ordered_link(proof: Proof) -> None:
+    inside = (splits_into_blocks.at(k=node, n=c, m=n_c) for node in (i, j))
+    entry = proof.apply(link.at(g=_IN_ORDER, n=c * n_c), *inside)
+    proof.by(at(sbm), entry, proof.have(Eq(entry.formula.args[1], _TOGETHER / n_c)))
+
+
+@lemma((c >= 2) >> Eq(sbm(c, 1), metric))
+def one_node_per_subset(proof: Proof) -> None:
+    with entrywise(proof, sbm(c, 1), metric) as entry:
+        entry.by(ordered_link.at(n_c=1), metric_entry.at(mu=i, nu=j))
+
+
+eq18 = Claim(
+    "valdano.18",
+    Eq(sbm(c, n_c), kron(sbm(c, 1), cm)),
+    given=[c >= 2, n_c >= 1, each(i, n_c, degree(i) > 0)],
+    requires=[each(i, n_c, Eq(degree(i), 1))],
+    counterexample={c: 2, n_c: 1, k: 1, h: 1, degree: [2]},
+    says="A blockmodel is the product of one with a node per subset and a configuration model.",
+    cross_check=nested_models,
+)
+
+
+@eq18.proved_by
+def _(proof: Proof) -> None:
+    total = proof.apply(sum_constant.at(f=degree, c=1, a=1, b=n_c))
+    mean_degree = substitute(mean_k, {n: n_c})
+    proof.use(proof.have(Eq(mean_degree, 1), mean_k.op, total), proof.have(c * n_c >= 1))
+    with entrywise(proof, sbm(c, n_c), kron(metric, cm)) as entry:
+        entry.use(*(entry.apply(splits_into_blocks.at(k=node, n=c, m=n_c)) for node in (i, j)))
+        row, column = place(i, n_c), place(j, n_c)
+        ones = entry.have(And(Eq(degree(row), 1), Eq(degree(column), 1)))
+        laws = entries_of(cm.op.expand(*cm.args), row, column)
+        uniform = entry.have(Eq(cm[row, column], 1 / n_c), cm.op, *laws, ones)
+        entry.by(
+            entry.have(Eq(_TOGETHER * (1 / n_c), _TOGETHER / n_c)),
+            uniform,
+            ordered_link.at(),
+            entry_by_blocks.at(M=metric, N=cm),
+            metric_entry.at(mu=block(i, n_c), nu=block(j, n_c)),
+        )
+    proof.by(one_node_per_subset.at())
+
+
+sbm_adm = define("sbm_adm", kron(sbm(c, 1), adm), [c, n_c], r"\mathrm{sbm}(#1, #2)")
+
+Defines("valdano.19", [sbm_adm], says="A blockmodel with an activity-driven model in its subsets.")
+
+sbm_adm_class = Claim(
+    "valdano.sbm-adm-class",
+    And(Eq(rank(sbm_adm(c, n_c)), 2 * c), Eq(signature(sbm_adm(c, n_c)), c)),
+    given=[c >= 2, DEGREES, substitute(ACTIVE, {n: n_c})],
+    requires=[Ne(k, ACROSS)],
+    counterexample={c: 2, n_c: 2, k: 1, h: 1, m: 1, a: [1, 0]},
+    says="It has rank 2c and signature c, whatever the signature of the blockmodel.",
+    cross_check=nested_models,
+)
+
+
+@lemma(ACTIVE >> And(n >= 2, is_symmetric(A_adm), Eq(rank(A_adm), 2), Eq(signature(A_adm), 1)))
+def activity_driven_is_lorentzian(proof: Proof) -> None:
+    proof.use(proof.apply(activity_moments), proof.apply(activity_driven_mixes))
+    proof.use(proof.have(is_symmetric(A_adm)))
+    proof.by(class_of_mixture.at(**MIXTURE.values))
+
+
+@sbm_adm_class.proved_by
+def _(proof: Proof) -> None:
+    proof.use(proof.apply(activity_driven_is_lorentzian.at(n=n_c)))
+    outer = proof.apply(class_of_metric.at(N=metric, s=1))
+    both = proof.apply(signs_multiply.at(A_1=metric, A_2=adm), outer)
+    product = kron(metric, adm)
+    counted = proof.have(And(Eq(rank(product), 2 * c), Eq(signature(product), c)), both, outer)
+    proof.by(at(sbm_adm), one_node_per_subset.at(), both, counted)
