@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from numbers import Rational
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from nestsym.errors import InputError
 
 Order = Literal["simultaneous", "sweep"]
 ORDERS = ("simultaneous", "sweep")
 EXACT_ONE = Fraction(1)
+_Iterate = TypeVar("_Iterate")
 
 
 class Scores(NamedTuple):
@@ -100,7 +101,7 @@ def mem_iterates(
     return steps()
 
 
-def at_step(iterates: Iterable[Scores], step: int) -> Scores:
+def at_step(iterates: Iterable[_Iterate], step: int) -> _Iterate:
     """The scores at n = `step`."""
     if step < 0:
         raise InputError(f"the step must be 0 or more, not {step}")

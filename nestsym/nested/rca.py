@@ -1,5 +1,6 @@
 """Revealed comparative advantage: Wu et al., Eq. 63, with e_{iβ} in its first denominator.
 
+Volumes come as the positive cells of a table.
 A float, as a volume or a threshold, stands for the decimal that Python prints for it.
 """
 
@@ -16,24 +17,8 @@ Index = NDArray[np.intp]
 _SAFE_MAGNITUDE = 1e60
 
 
-def rca(volumes: Any) -> list[list[Fraction]]:
-    """The exact RCA of each cell of a small dense table; 0 where nothing is exported.
-
-    >>> [[str(value) for value in row] for row in rca([[2, 1], [1, 1]])]
-    [['10/9', '5/6'], ['5/6', '5/4']]
-    """
-    dense = np.array(volumes, object)
-    if dense.ndim != 2:
-        raise InputError("the volumes must be a table with rows of one length")
-    rows, columns = np.nonzero(dense != 0)
-    values = np.full(dense.shape, Fraction(0))
-    values[rows, columns] = rca_values(rows, columns, dense[rows, columns])
-    return list(values.tolist())
-
-
 def rca_values(rows: Index, columns: Index, volumes: NDArray[Any]) -> list[Fraction]:
     """The exact RCA of each nonzero cell (`rows[k]`, `columns[k]`), which holds `volumes[k]`."""
-    _check_volumes(rows, columns, volumes)
     actual, expected = _sides(rows, columns, _exact(volumes))
     return list(map(Fraction, actual, expected))
 
@@ -43,7 +28,6 @@ def rca_links(
 ) -> NDArray[np.bool_]:
     """Whether each nonzero cell has RCA ≥ `threshold`, or > with `strict`, decided exactly."""
     bound = checked_threshold(threshold)
-    _check_volumes(rows, columns, volumes)
     links, doubtful = np.zeros(len(volumes), bool), np.ones(len(volumes), bool)
     floats = _safe_floats(np.append(volumes, float(bound))) if bound < _SAFE_MAGNITUDE else None
     if floats is not None:
@@ -86,16 +70,6 @@ def _totals(index: Index, volumes: NDArray[Any]) -> NDArray[Any]:
     totals = np.zeros(index.max(initial=0) + 1, volumes.dtype)
     np.add.at(totals, index, volumes)
     return totals
-
-
-def _check_volumes(rows: Index, columns: Index, volumes: NDArray[Any]) -> None:
-    with np.errstate(invalid="ignore"):
-        is_faulty = ~(volumes > 0) if volumes.dtype != float else ~(volumes > 0) | np.isinf(volumes)
-    for cell in np.flatnonzero(is_faulty)[:1]:
-        raise InputError(
-            f"row {rows[cell] + 1}, column {columns[cell] + 1} holds {volumes[cell]}, "
-            "which is not a volume"
-        )
 
 
 def _safe_floats(numbers: NDArray[Any]) -> NDArray[np.float64] | None:

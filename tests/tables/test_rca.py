@@ -6,18 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nestsym.errors import InputError
-from nestsym.nested.rca import rca, rca_links
-from nestsym.reading.tables import as_table
+from nestsym.experiments import rca, rca_matrix
 
 
 def links(volumes, *threshold, **options):
-    table = as_table(volumes)
-    kept = rca_links(table.row_index, table.column_index, table.values, *threshold, **options)
-    return table.keeping(kept).fractions()
+    return rca_matrix(volumes, *threshold, **options).fractions()
 
 
 def test_values():
-    assert rca([[2, 1], [1, 1]]) == [
+    assert rca([[2, 1], [1, 1]]).fractions() == [
         [Fraction(10, 9), Fraction(5, 6)],
         [Fraction(5, 6), Fraction(5, 4)],
     ]
