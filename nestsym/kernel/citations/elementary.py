@@ -13,6 +13,7 @@ from nestsym.kernel.language.numbers import (
     pi,
     sin,
     sinh,
+    sqrt,
     tan,
     tanh,
 )
@@ -105,6 +106,16 @@ def atan_means() -> Term:
 
 
 @trigonometry
+def atan_increasing() -> Term:
+    return Iff(x < y, atan(x) < atan(y))
+
+
+@trigonometry
+def atan_inverse() -> Term:
+    return And(-pi / 2 < y, y < pi / 2, Eq(sin(y), x * cos(y))) >> Eq(atan(x), y)
+
+
+@trigonometry
 def sin_sum() -> Term:
     return Eq(sin(x + y), sin(x) * cos(y) + cos(x) * sin(y))
 
@@ -132,6 +143,13 @@ def pythagoras() -> Term:
 @trigonometry
 def quarter_turn() -> Term:
     return And(Eq(sin(pi / 2), 1), Eq(cos(pi / 2), 0))
+
+
+@trigonometry
+def special_angles() -> Term:
+    sines = {6: 1, 4: sqrt(2), 3: sqrt(3)}
+    cosines = {6: sqrt(3), 4: sqrt(2), 3: 1}
+    return And(*(Eq(2 * sin(pi / k), sines[k]) & Eq(2 * cos(pi / k), cosines[k]) for k in sines))
 
 
 @trigonometry

@@ -1,8 +1,10 @@
 """The laws of powers, the square root, the factorial and binomial coefficients."""
 
+from fractions import Fraction
+
 from nestsym.kernel.citations.entries import law, textbook
-from nestsym.kernel.language.logic import And, Eq, Ne, between
-from nestsym.kernel.language.numbers import binomial, exp, factorial, log, sqrt
+from nestsym.kernel.language.logic import And, Eq, If, Ne, between
+from nestsym.kernel.language.numbers import IsInteger, binomial, exp, factorial, log, sqrt
 from nestsym.kernel.terms import INT, Term, symbol
 
 x, y, z = symbol("x"), symbol("y"), symbol("z")
@@ -38,8 +40,33 @@ def power_positive() -> Term:
 
 
 @exponents
+def power_nonnegative() -> Term:
+    return And(x >= 0, y >= 0) >> (x**y >= 0)
+
+
+@exponents
 def power_sum() -> Term:
     return ((x > 0) | And(x >= 0, y >= 0, z >= 0)) >> Eq(x ** (y + z), x**y * x**z)
+
+
+@exponents
+def power_product() -> Term:
+    return (And(x > 0, y > 0) | And(x >= 0, y >= 0, z >= 0)) >> Eq((x * y) ** z, x**z * y**z)
+
+
+@exponents
+def power_power() -> Term:
+    return ((x > 0) | And(x >= 0, y >= 0, z >= 0)) >> Eq((x**y) ** z, x ** (y * z))
+
+
+@exponents
+def power_increasing() -> Term:
+    return And(x >= 0, x < y, z > 0) >> (x**z < y**z)
+
+
+@exponents
+def power_of_minus_one() -> Term:
+    return Eq((-1) ** n, If(IsInteger(n / 2), 1, -1))
 
 
 @exponents
@@ -63,6 +90,11 @@ def square_root() -> Term:
 
 
 @law
+def square_root_power() -> Term:
+    return (x >= 0) >> Eq(sqrt(x), x ** Fraction(1, 2))
+
+
+@law
 def factorial_zero() -> Term:
     return Eq(x, 0) >> Eq(factorial(x), 1)
 
@@ -75,6 +107,11 @@ def factorial_step() -> Term:
 @binomials
 def factorial_positive() -> Term:
     return (n >= 0) >> (factorial(n) >= 1)
+
+
+@binomials
+def factorial_increasing() -> Term:
+    return between(0, m, n) >> (factorial(m) <= factorial(n))
 
 
 @law

@@ -1,0 +1,1 @@
+"""Identities and inequalities between elementary functions, proved without hints."""

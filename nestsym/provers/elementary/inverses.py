@@ -1,0 +1,181 @@
+"""Comparing two sides after an increasing function: log, exp, or a power that removes roots."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import lcm
+
+from nestsym.kernel.language.logic import And, Eq, Iff
+from nestsym.kernel.language.numbers import exp, floor, log
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
+from nestsym.provers.analysis.steps import by_algebra, instance, use
+from nestsym.provers.elementary.exponentials import is_root
+from nestsym.provers.elementary.quotients import Quotient, product_of, quotient
+from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases
+from nestsym.provers.elementary.signs import (
+    NEGATIVE,
+    NONNEGATIVE,
+    NONZERO,
+    POSITIVE,
+    ZERO,
+    Sign,
+    stating,
+    transferred,
+)
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.facts import atoms
+
+a, b, p, q = map(symbol, "abpq")
+n = symbol("n", INT)
+
+# Given two sides, the theorem that they are in the same order as their images, and those images.
+Order = Callable[[Region, Term, Term], tuple[Theorem, Term, Term]]
+
+
+def _by_log(region: Region, x: Term, y: Term) -> tuple[Theorem, Term, Term]:
+    return use("log_increasing", region.need, x=x, y=y), log(x), log(y)
+
+
+def _by_exp(_: Region, x: Term, y: Term) -> tuple[Theorem, Term, Term]:
+    return instance("exp_increasing", x=x, y=y), exp(x), exp(y)
+
+
+def _by_power(degree: int, region: Region, x: Term, y: Term) -> tuple[Theorem, Term, Term]:
+    law = And(a >= 0, b >= 0) >> Iff(a < b, a**degree < b**degree)
+    return use(law, region.need, a=x, b=y), x**degree, y**degree
+
+
+def _compared(
+    region: Region, sides: tuple[Term, Term], sign: Sign, order: Order, prove: Prover
+) -> Theorem:
+    """The sign of the difference of two sides, from that of their images."""
+    left, right = sides
+    below, first, second = order(region, left, right)
+    images = prove(region, stating(first - second, sign))
+    above, *_ = order(region, right, left)
+    pattern = And(Iff(a < b, p < q), Iff(b < a, q < p), stating(p - q, sign)) >> stating(
+        a - b, sign
+    )
+    return use(pattern, below, above, images, a=left, b=right, p=first, q=second)
+
+
+def _on_sides(goal: Goal, sides: tuple[Term, Term], order: Order, least: Sign) -> Iterator[Plan]:
+    """Plans for a goal whose term is the difference of sides, which `order` needs of sign `least`."""
+    region = goal.region
+    left, right = sides
+    if POSITIVE not in region.seen(left) | region.seen(right) and region.points:
+        left, right = -right, -left
+
+    def directly(within: Region, _: Term, prove: Prover) -> Theorem:
+        if within is not region and within.hypotheses[-1] is not usable:
+            return prove(within, goal.formula)
+        for side in (left, right):
+            within.evident.learn(prove(within, stating(side, least)))
+        signed = _compared(within, (left, right), goal.sign, order, prove)
+        return transferred(by_algebra(goal.term, left - right, within.need), signed)
+
+    usable = stating(right, least)
+    if region.seen(left) in least and region.seen(right) in least:
+        yield partial(directly, region, goal.formula)
+    elif region.seen(left) in least and POSITIVE in region.seen(right):
+        cases = [usable, stating(right, ~least)]
+        yield lambda prove: by_cases(region, goal.formula, cases, partial(directly, prove=prove))
+
+
+def _two_sides(goal: Goal, chosen: Sequence[Term]) -> tuple[Term, Term] | None:
+    """The term as a difference, by the signs of the coefficients of some atoms' monomials."""
+    groups = goal.parts.grouped(chosen)
+    summands = [factor * product_of(powers) for powers, factor in groups.items()]
+    if len(summands) == 2:
+        first, second = (
+            summands if NEGATIVE not in goal.region.seen(summands[0]) else summands[::-1]
+        )
+        return first, -second
+    signs = [goal.region.seen(summand) for summand in summands]
+    left = [summand for summand, sign in zip(summands, signs, strict=True) if sign in NONNEGATIVE]
+    right = [summand for summand in summands if summand not in left]
+    return (balanced_sum(left), -balanced_sum(right)) if left and right else None
+
+
+def by_logarithms(goal: Goal) -> Iterator[Plan]:
+    exponentials = [atom for atom in goal.parts.atoms if atom.op is exp and atom.free]
+    roots = [atom for atom in goal.parts.atoms if is_root(atom)]
+    single = [[atom] for atom in exponentials if any(inner.op is log for inner in atoms(atom))]
+    high = [root for root in roots if root.args[1].value.denominator > 12]
+    for chosen in [exponentials + high, *(single if len(exponentials) > 1 else [])]:
+        if len(goal.parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
+            yield from _on_sides(goal, sides, _by_log, POSITIVE)
+
+
+def by_raising(goal: Goal) -> Iterator[Plan]:
+    roots = [atom for atom in goal.parts.atoms if is_root(atom)]
+    for chosen in [roots, *([root] for root in roots if len(roots) > 1)] if roots else []:
+        degree = lcm(*(root.args[1].value.denominator for root in chosen))
+        groups = len(goal.parts.grouped(chosen))
+        if (groups == 2 and degree <= 12) or (degree == 2 and groups <= 4):
+            sides = _two_sides(goal, chosen)
+            yield from (
+                _on_sides(goal, sides, partial(_by_power, degree), NONNEGATIVE) if sides else ()
+            )
+
+
+def _sheds_logarithms(parts: Quotient, atom: Term) -> bool:
+    """Whether exp of the term, over this logarithm's coefficient, is any simpler."""
+    if any(inner.op is exp for inner in atoms(atom)):
+        return True
+    slope = parts.coefficients(atom)[1]
+    others = (other for other in parts.atoms if other.op is log and other.free)
+    return all(
+        parts.degrees[other] == 1
+        and quotient(parts.coefficients(other)[1] / slope).tidy.op is NUMBER
+        for other in others
+    )
+
+
+def by_exponentiating(goal: Goal) -> Iterator[Plan]:
+    parts, slopes = goal.parts, []
+    for atom in parts.atoms:
+        if atom.op is log and parts.degrees[atom] == 1 and _sheds_logarithms(parts, atom):
+            slope = quotient(parts.coefficients(atom)[1]).numerator
+            if slope not in slopes and (atom.free or not goal.term.free):
+                slopes.append(slope)
+                if (scale := positive_multiple(goal.region, slope)) is not None:
+                    yield partial(_exponentiated, goal, scale)
+
+
+def positive_multiple(region: Region, term: Term) -> Term | None:
+    """The term or its negative, whichever seems to be positive."""
+    seen = region.seen(term) if region.points else region.evident.sign(term)
+    return term if seen is POSITIVE else -term if seen is NEGATIVE else None
+
+
+def unscaled(goal: Goal, scale: Term, theorem: Theorem) -> Theorem:
+    """A goal, from the same sign for its term divided by something positive."""
+    pattern = And(b > 0, stating(a / b, goal.sign)) >> stating(a, goal.sign)
+    return use(pattern, theorem, goal.region.need, a=goal.term, b=scale)
+
+
+def _exponentiated(goal: Goal, scale: Term, prove: Prover) -> Theorem:
+    ratio, zero = goal.term / scale, as_term(0)
+    signed = _compared(goal.region, (ratio, zero), goal.sign, _by_exp, prove)
+    return unscaled(goal, scale, transferred(use(Eq(a - 0, a), a=ratio), signed))
+
+
+def by_removing_floor(goal: Goal) -> Iterator[Plan]:
+    """Compares what is rounded with the integer that its floor is compared with."""
+    parts = goal.parts
+    for atom in parts.atoms if goal.sign is not NONZERO else ():
+        bound = parts.root_in(atom) if atom.op is floor else None
+        if bound is not None and bound.sort is INT:
+            slope = parts.coefficients(atom)[1]
+            if slope.op is NUMBER:
+                yield partial(_without_floor, goal, atom, bound, slope)
+
+
+def _without_floor(goal: Goal, atom: Term, bound: Term, slope: Term, prove: Prover) -> Theorem:
+    sign = goal.sign * Sign.of(slope.value)
+    conditions = [a >= (n if ZERO in sign else n + 1)] if NEGATIVE not in sign else []
+    conditions += [a < (n + 1 if ZERO in sign else n)] if POSITIVE not in sign else []
+    law = And(*conditions) >> stating(slope * (floor(a) - n), goal.sign)
+    signed = use(law, partial(prove, goal.region), a=atom.args[0], n=bound)
+    return transferred(by_algebra(goal.term, slope * (atom - bound), goal.region.need), signed)

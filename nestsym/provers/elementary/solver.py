@@ -1,0 +1,82 @@
+"""Goals handed to z3, with the hypotheses that bear on them and facts about their atoms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.language.numbers import DIV, MUL, POW, IsInteger
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.smt import Theory
+from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, subterms
+from nestsym.provers.analysis.steps import right
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
+from nestsym.provers.elementary.normal_forms import normal_forms
+from nestsym.provers.elementary.region import Region
+from nestsym.provers.facts import atoms
+
+QUICK, THOROUGH = 20_000, 400_000
+_UNITS_PER_STEP = 2_000
+
+
+def connected(formula: Term, theorems: Sequence[Theorem]) -> list[Theorem]:
+    """The theorems that are linked to a formula through shared symbols, or have no symbols."""
+    reached, size = set(formula.free), -1
+    while size < len(reached):
+        size = len(reached)
+        reached.update(*(t.formula.free for t in theorems if t.formula.free & reached))
+    return [t for t in theorems if t.formula.free <= reached or not formula.free]
+
+
+def _atoms(formulas: Iterable[Term]) -> list[Term]:
+    found = (atom for formula in formulas for atom in atoms(canonical(formula)))
+    return [atom for atom in dict.fromkeys(found) if atom.op is not IsInteger]
+
+
+def _is_nonlinear(*formulas: Term) -> bool:
+    return any(
+        node.op is POW
+        or (node.op is DIV and node.args[1].op is not NUMBER)
+        or (node.op is MUL and all(arg.op is not NUMBER for arg in node.args))
+        for node in subterms(*formulas)
+    )
+
+
+def _theories(formula: Term, premises: Sequence[Theorem]) -> Iterator[Theory]:
+    formulas = [formula, *(premise.formula for premise in premises)]
+    integers = any(node.sort is INT and node.free for node in subterms(*formulas))
+    if integers or not _is_nonlinear(formula):
+        yield Theory.LINEAR
+    if _is_nonlinear(*formulas):
+        yield Theory.REAL
+        if integers:
+            yield Theory.NONLINEAR
+
+
+def _premises(region: Region, formula: Term, as_written: bool) -> Iterator[list[Theorem]]:
+    """Ever more to tell the solver."""
+    known = connected(formula, region.assumptions)
+    present = _atoms([formula, *(theorem.formula for theorem in known)])
+    if not as_written and _atoms(theorem.formula for theorem in known):
+        equations = zip(present, normal_forms(region, present), strict=True)
+        changed = [
+            equation for atom, equation in equations if not rules.alike(atom, right(equation))
+        ]
+        known += changed
+        present = list(dict.fromkeys(present + _atoms(map(right, changed))))
+    known += basic_facts(region, present)
+    yield known
+    if tangents := tangent_facts(region, present):
+        yield known + tangents
+
+
+def solved(region: Region, formula: Term, effort: int, as_written: bool = False) -> Theorem:
+    """A proof by z3. Unless `as_written`, the atoms are tied to their normal forms."""
+    for premises in _premises(region, formula, as_written):
+        for theory in _theories(formula, premises):
+            allowed = min(effort, 4 * QUICK) if theory is Theory.NONLINEAR else effort
+            try:
+                return rules.decide(formula, *premises, theory=theory, effort=allowed)
+            except KernelError:
+                region.search.spend(allowed // _UNITS_PER_STEP)
+    raise ProofFailed("the solver found no proof")
