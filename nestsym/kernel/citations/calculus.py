@@ -1,5 +1,5 @@
 """Facts of calculus, in one module for each subject."""
 
-from nestsym.kernel.citations import derivatives
+from nestsym.kernel.citations import asymptotics, derivatives, integrals, series
 
-__all__ = ["derivatives"]
+__all__ = ["asymptotics", "derivatives", "integrals", "series"]

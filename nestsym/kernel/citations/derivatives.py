@@ -12,7 +12,7 @@ from nestsym.kernel.language.calculus import (
     HasDerivative,
     Near,
 )
-from nestsym.kernel.language.limits import REAL_FUNCTION, TendsTo
+from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually, TendsTo
 from nestsym.kernel.language.logic import TRUE, And, Eq, Exists, ForAll, If, Ne, between
 from nestsym.kernel.language.numbers import (
     ABS,
@@ -77,6 +77,11 @@ def near_weaken() -> Term:
 @law
 def near_here() -> Term:
     return NEAR(P, x) >> P(x)
+
+
+@law
+def near_sides() -> Term:
+    return NEAR(P, x) >> And(Eventually(P(x + 1 / t), t), Eventually(P(x - 1 / t), t))
 
 
 @law

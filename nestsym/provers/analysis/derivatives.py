@@ -8,6 +8,7 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE, HasDerivative, Near
+from nestsym.kernel.language.limits import REAL_FUNCTION
 from nestsym.kernel.language.logic import OR, TRUE, And, Eq, Ge, Gt, Le, Lt, Ne, conjuncts
 from nestsym.kernel.language.numbers import POW
 from nestsym.kernel.rules import Theorem
@@ -108,6 +109,24 @@ def derivative_at(function: Term, point: Term) -> Differentiation:
         substitute(general.condition, there),
         rules.instantiate(general.theorem, there),
     )
+
+
+@lru_cache(maxsize=1 << 8)
+def differentiate_nearby(body: Term, x: Term) -> Differentiation:
+    """As `differentiate`, with a theorem that the derivative is the slope at all points near x."""
+    here = differentiate(body, x)
+    near = nearby(here.given(rules.assume), here.condition, x, rules.assume)
+    condition = And(*sorted(near.assumptions, key=lambda assumption: assumption.key))
+    whole = near if condition is TRUE else rules.discharge(near, condition)
+    return Differentiation(here.slope, condition, whole)
+
+
+def with_slope(theorem: Theorem, equation: Theorem) -> Theorem:
+    """A HasDerivative formula, with its slope rewritten by an equation."""
+    f, (x, a, b) = symbol("f", REAL_FUNCTION), map(symbol, "xab")
+    pattern = And(HAS_DERIVATIVE(f, x, a), Eq(a, b)) >> HAS_DERIVATIVE(f, x, b)
+    function, point, value = theorem.formula.args
+    return use(pattern, theorem, equation, f=function, x=point, a=value, b=right(equation))
 
 
 def value_of(theorem: Theorem) -> Theorem:

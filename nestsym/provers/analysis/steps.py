@@ -6,9 +6,10 @@ from functools import cache
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import TRUE, And, Eq, Iff, Implies, Not, conjuncts
+from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import BOOL, Term, TermLike, symbol
+from nestsym.kernel.terms import BOOL, INT, REAL, Term, TermLike, symbol
 
 # Proves a formula, or raises ProofFailed.
 Prove = Callable[[Term], Theorem]
@@ -109,3 +110,70 @@ def for_all(variable: Term, theorem: Theorem, where: Term = TRUE) -> Theorem:
 def refuting(formula: Term, *absurd: Theorem) -> Theorem:
     """The negation of `formula`, from theorems that assume it and contradict each other."""
     return by_logic(Not(formula), *(rules.discharge(theorem, formula) for theorem in absurd))
+
+
+def tidied(term: Term) -> Theorem:
+    """A term equals its canonical form."""
+    return rules.conclude(Eq(term, canonical(term)), reflexive(term))
+
+
+def replacing(
+    term: Term,
+    equation_for: Callable[[Term], Theorem | None],
+    enters: Callable[[Term], bool] = lambda node: operands(node) is not None,
+) -> Theorem:
+    """`term` equals itself with parts replaced, down through the nodes that `enters` accepts.
+
+    Unlike the kernel's `rewrite`, this leaves a part alone where it stands inside an atom.
+    """
+    before: dict[Term, TermLike] = {}
+    links: list[tuple[Term, Theorem]] = []
+
+    @cache
+    def outline(node: Term) -> Term:
+        if node.args and enters(node):
+            return node.op(*map(outline, node.args))
+        equation = equation_for(node)
+        if equation is None or right(equation) is node:
+            return node
+        old, new = (
+            symbol(f"←{len(links)}", node.sort),
+            symbol(f"→{len(links)}", right(equation).sort),
+        )
+        before.update({old: node, new: right(equation)})
+        links.append((Eq(old, new), equation))
+        return old
+
+    shape = outline(term)
+    if not links:
+        return reflexive(term)
+    general = rules.rewrite(shape, *(rules.assume(link) for link, _ in links))
+    general = rules.discharge(general, And(*(link for link, _ in links)))
+    return rules.modus_ponens(rules.instantiate(general, before), *(known for _, known in links))
+
+
+def with_arguments(term: Term, equation_for: Callable[[Term], Theorem | None]) -> Theorem:
+    """`term` equals itself with its numerical arguments replaced."""
+
+    def numerical(node: Term) -> Theorem | None:
+        return equation_for(node) if node.sort in (INT, REAL) else None
+
+    return replacing(term, numerical, enters=lambda node: node is term)
+
+
+def then(equation: Theorem, *moves: Callable[[Term], Theorem]) -> Theorem:
+    """An equation carried on by moves, each of which gives an equation for a term."""
+    for move in moves:
+        equation = chained(equation, move(right(equation)))
+    return equation
+
+
+def within(equation: Theorem, *parts: Theorem) -> Theorem:
+    """An equation with parts of its right side replaced, where arithmetic alone leads to them."""
+    sides = {canonical(part.formula.args[0]): part for part in parts}
+    step = replacing(
+        right(equation),
+        lambda node: sides.get(canonical(node)),
+        lambda node: operands(node) is not None and canonical(node) not in sides,
+    )
+    return chained(equation, step)

@@ -1,0 +1,158 @@
+"""Inequalities for sums and integrals that have no closed form, from those for their terms."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from nestsym.kernel import rules
+from nestsym.kernel.language.calculus import INTEGRAL, INTEGRAL_FROM
+from nestsym.kernel.language.limits import SERIES
+from nestsym.kernel.language.logic import Eq, Ge, Gt, Le, Lt
+from nestsym.kernel.language.ranges import PRODUCT, SUM
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, as_term
+from nestsym.provers import range_lemmas
+from nestsym.provers.analysis import shifts
+from nestsym.provers.analysis.algebra import ratio_of
+from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.steps import by_logic, use
+from nestsym.provers.core import ProofFailed
+
+_FIRST_TERMS = 4
+
+
+def by_comparison(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
+    facts: list[Theorem] = []
+    for attempt in _comparisons(goal, unknowns, context):
+        with suppress(ProofFailed, KernelError, Split):
+            facts.append(attempt())
+            return context.knowing(*facts).prove(goal)
+    raise ProofFailed("no comparison of terms settles it")
+
+
+def _comparisons(
+    goal: Term, unknowns: list[Term], context: Context
+) -> Iterator[Callable[[], Theorem]]:
+    if goal.op in (Lt, Le, Gt, Ge):
+        small, large = goal.args if goal.op in (Lt, Le) else reversed(goal.args)
+        yield partial(_ordered, small, large, goal.op in (Lt, Gt), context)
+    for unknown in unknowns:
+        zero = as_term(0)
+        for strict in (True, False):
+            yield partial(_ordered, zero, unknown, strict, context)
+            yield partial(_ordered, unknown, zero, strict, context)
+        if unknown.op is SUM and goal.op in (Lt, Le, Gt, Ge):
+            yield partial(_below_series, unknown, goal, context)
+
+
+def _ordered(small: Term, large: Term, strict: bool, context: Context) -> Theorem:
+    """small < large, or small <= large, where one side or both is a sum or an integral."""
+    whole = small if small.op in _BY_OPERATOR else large
+    if whole.op not in _BY_OPERATOR:
+        raise ProofFailed("neither side is a sum or an integral")
+    known = _BY_OPERATOR[whole.op](small, large, whole, strict, context)
+    return rules.decide((Lt if strict else Le)(small, large), *known, *context.known)
+
+
+def _spread(side: Term, whole: Term, size: Term, context: Context) -> tuple[Term, list[Theorem]]:
+    """The lambda that gives one side over the range of `whole`: its own, or else a constant."""
+    if side.op is whole.op and side.args[1:] == whole.args[1:]:
+        return side.args[0], []
+    variable = context.variable(whole.args[0].args[0].sort)
+    function = LAMBDA(variable, ratio_of(side / size).term())
+    spread = whole.op(function, *whole.args[1:])
+    return function, [context.analysis.prove(Eq(spread, side), context)]
+
+
+def _integrals(
+    small: Term, large: Term, whole: Term, strict: bool, context: Context
+) -> list[Theorem]:
+    _, low, high = whole.args
+    (f, first), (g, second) = (_spread(side, whole, high - low, context) for side in (small, large))
+    values = {
+        "f": f,
+        "g": g,
+        "a": low,
+        "b": high,
+        "u": INTEGRAL(f, low, high),
+        "v": INTEGRAL(g, low, high),
+    }
+    law = "integral_strictly_monotone" if strict else "integral_monotone"
+    return [_by_law(law, context, **values), *first, *second]
+
+
+def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
+    _, low, high = whole.args
+    (f, first), (g, second) = (
+        _spread(side, whole, high - low + 1, context) for side in (small, large)
+    )
+    law = range_lemmas.sum_monotone.fact().theorem
+    if not strict:
+        return [_by_law(law, context, f=f, g=g, a=low, b=high), *first, *second]
+    # One term is strictly smaller: the last, or else the first.
+    for ends, end in (((0, 1), high), ((1, 0), low)):
+        with suppress(ProofFailed):
+            apart = [shifts.trimmed(SUM(h, low, high), *ends, context.demand) for h in (f, g)]
+            smaller = context.analysis.prove(f(end) < g(end), context)
+            rest = _by_law(law, context, f=f, g=g, a=low + ends[0], b=high - ends[1])
+            return [rest, smaller, *apart, *first, *second]
+    raise ProofFailed("no term is strictly smaller")
+
+
+def _products(
+    small: Term, large: Term, whole: Term, strict: bool, context: Context
+) -> list[Theorem]:
+    law = range_lemmas.product_positive.fact().theorem
+    return [_by_law(law, context, **dict(zip("fab", whole.args, strict=True)))]
+
+
+def _series(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
+    function, low = whole.args
+    if large is whole:
+        last = low + _FIRST_TERMS
+        known = _by_law("series_above_partial_sum", context, f=function, N=low, M=last)
+        return [
+            known,
+            context.analysis.prove(
+                (Lt if strict else Le)(small, SUM(function, low, last)), context
+            ),
+        ]
+    other = large.args[0] if large.op is SERIES else LAMBDA(context.variable(INT), 0)
+    first = context.analysis.prove((Lt if strict else Le)(function(low), other(low)), context)
+    values = context.analysis.evaluate(SERIES(other, low), context)
+    return [_by_law("series_monotone", context, f=function, g=other, N=low), first, values]
+
+
+def _unbounded(
+    small: Term, large: Term, whole: Term, strict: bool, context: Context
+) -> list[Theorem]:
+    function, low = whole.args
+    part = INTEGRAL(function, low, low + 1)
+    known = _by_law("integral_above_part", context, f=function, a=low, b=low + 1, u=whole)
+    return [known, context.analysis.prove((Lt if strict else Le)(small, part), context)]
+
+
+def _below_series(total: Term, goal: Term, context: Context) -> Theorem:
+    """A partial sum of positive terms is below the series, for which the goal may hold."""
+    function, low, high = total.args
+    series = SERIES(function, low)
+    small, large = goal.args if goal.op in (Lt, Le) else reversed(goal.args)
+    if small is not total or not function.free.isdisjoint(high.free):
+        raise ProofFailed("the goal is not a bound on partial sums")
+    known = _by_law("series_above_partial_sum", context, f=function, N=low, M=high + 1)
+    step = shifts.trimmed(SUM(function, low, high + 1), 0, 1, context.demand)
+    following = context.prove(function(high + 1) > 0)
+    return by_logic(goal, known, step, following, context.analysis.prove(series <= large, context))
+
+
+def _by_law(law: str | Theorem, context: Context, **values: Term) -> Theorem:
+    return use(law, lambda goal: context.analysis.prove(goal, context), **values)
+
+
+_BY_OPERATOR = {
+    INTEGRAL: _integrals,
+    SUM: _sums,
+    PRODUCT: _products,
+    SERIES: _series,
+    INTEGRAL_FROM: _unbounded,
+}

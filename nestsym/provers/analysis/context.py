@@ -1,0 +1,264 @@
+"""What is known at a place in a proof, and the side conditions that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+
+from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical, collected, linear_parts
+from nestsym.kernel.language.logic import (
+    EXISTS,
+    FORALL,
+    OR,
+    RELATIONS,
+    TRUE,
+    Eq,
+    Ge,
+    Gt,
+    Le,
+    Lt,
+    Ne,
+    Not,
+    conjuncts,
+)
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.smt import Theory
+from nestsym.kernel.terms import INT, KernelError, Operator, Sort, Term, as_term, symbol
+from nestsym.notation.text import as_text
+from nestsym.provers import search
+from nestsym.provers.analysis.algebra import power, product, ratio_of
+from nestsym.provers.analysis.estimates import is_computable
+from nestsym.provers.analysis.laws import sign_facts
+from nestsym.provers.analysis.steps import by_algebra, by_logic
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.facts import assumed, atoms
+
+Result = TypeVar("Result")
+
+_EASY_EFFORT = 40_000
+# In units of one easy side condition.
+_BUDGET = 2_500
+_SEARCH_COST = 25
+
+
+class Split(Exception):
+    """The way on depends on which of these cases holds. Together they cover everything."""
+
+    def __init__(self, *cases: Term) -> None:
+        self.cases = cases
+        self.free = frozenset().union(*(case.free for case in cases))
+
+
+@dataclass
+class Analysis:
+    """One search. Its functions let any part of it call on the whole."""
+
+    # A theorem of a goal of any kind.
+    prove: Callable[[Term, Context], Theorem]
+    # An equation that puts values, where they are found, for sums, limits and the like in a term.
+    evaluate: Callable[[Term, Context], Theorem]
+    # An equation for a sum or an integral in a large variable, given the expansion under way.
+    expand: Callable[[Term, Any], Theorem]
+    # SymPy is slow to load, so a first search only notes that it would have asked.
+    uses_sympy: bool = False
+    wants_sympy: bool = False
+    steps_left: int = _BUDGET
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise ProofFailed("the search for a proof took too many steps")
+
+
+def remembered(find: Callable[..., Result]) -> Callable[..., Result]:
+    """Keep what `find(term, context)` returns or raises, for as long as the context lives."""
+
+    @wraps(find)
+    def recall(term: Term, context: Context) -> Result:
+        return context.once((find, canonical(term)), lambda: find(term, context))
+
+    return recall
+
+
+class Context:
+    """Theorems that may be used, on top of those of an outer context."""
+
+    # A variable that stands for all values near some place, so that it cannot be split on.
+    moving: Term | None = None
+
+    def __init__(
+        self, analysis: Analysis, known: Iterable[Theorem], outer: Context | None = None
+    ) -> None:
+        self.analysis, self.outer = analysis, outer
+        self.depth: int = 0 if outer is None else outer.depth + 1
+        self.own = list(known)
+        # The innermost of the variables that were made for this proof.
+        self.fixed: Term | None = None if outer is None else outer.fixed
+        self._memory: dict[Hashable, Any] = {}
+
+    @property
+    def known(self) -> list[Theorem]:
+        return self.own if self.outer is None else self.outer.known + self.own
+
+    @property
+    def nest(self) -> list[Context]:
+        """This context and those around it, innermost first."""
+        return [self] if self.outer is None else [self, *self.outer.nest]
+
+    def once(self, key: Hashable, find: Callable[[], Result]) -> Result:
+        if key not in self._memory:
+            self._memory[key] = ProofFailed("the search went round in a circle")
+            try:
+                self._memory[key] = find()
+            except (ProofFailed, Split, KernelError) as failure:
+                self._memory[key] = failure
+        if isinstance(self._memory[key], Exception):
+            raise self._memory[key]
+        return self._memory[key]  # type: ignore[no-any-return]
+
+    def variable(self, sort: Any) -> Term:
+        """A symbol about which nothing is known, for use in a context made from this one."""
+        assert isinstance(sort, Sort)
+        return symbol(f"§{self.depth}", sort)
+
+    def assuming(self, formula: Term) -> Context:
+        return self.once(formula, lambda: Context(self.analysis, assumed(formula), self))
+
+    def fixing(self, variable: Term, where: Term) -> Context:
+        """For reasoning about every `variable` of which `where` holds."""
+        inner = self.once((variable, where), lambda: self.knowing(*assumed(where)))
+        inner.fixed = variable
+        return inner
+
+    def knowing(self, *theorems: Theorem) -> Context:
+        return Context(self.analysis, theorems, self)
+
+    def can_split(self, split: Split) -> bool:
+        """Cases are taken as far out as they make sense, where every step can see them."""
+        if not all(map(self.speaks_of, split.cases)):
+            return False
+        moving = [context.moving for context in self.nest]
+        return self.fixed is None or (self.fixed in split.free and self.fixed not in moving)
+
+    def easy(self, goal: Term) -> Theorem | None:
+        """A proof by evaluation, or by one small question to z3."""
+        key = canonical(goal)
+        for context in self.nest:
+            if theorem := context._memory.get(("easy", key)):
+                return rules.conclude(goal, theorem)
+        found = self.once((key, len(self.known)), lambda: self._decide(goal))
+        if found:
+            self._memory["easy", key] = found
+        return found
+
+    def holds(self, goal: Term) -> Theorem | None:
+        """An easy proof, or one that comes from taking a moving variable far enough."""
+        if theorem := self.easy(goal):
+            return theorem
+        for context in self.nest:
+            if context.moving in goal.free and context.speaks_of(goal):
+                return context.arrange(goal)
+        return None
+
+    def speaks_of(self, goal: Term) -> bool:
+        return not any(x.name[0] == "§" and int(x.name[1:]) >= self.depth for x in goal.free)
+
+    def arrange(self, goal: Term) -> Theorem | None:
+        """Make a formula about the moving variable hold, if that can be done."""
+        return None
+
+    def prove(self, goal: Term) -> Theorem:
+        """A proof that treats sums, limits and the like as unknown numbers."""
+        return self.holds(goal) or self.once(("search", goal), lambda: self._search(goal))
+
+    def demand(self, goal: Term) -> Theorem:
+        """A proof of a side condition; failing that, the cases that would settle it are raised."""
+        if theorem := self.holds(goal):
+            return theorem
+        if goal.op is Not and goal.args[0].op is Eq:
+            goal = Ne(*goal.args[0].args)
+        if goal.op is OR:
+            return by_logic(goal, self.demand(goal.args[0]))
+        if goal.op is Ne and (theorem := self._by_factors(goal)):
+            return theorem
+        if atoms(goal) or goal.op not in RELATIONS:
+            with suppress(ProofFailed):
+                return self.prove(goal)
+        if goal.op in RELATIONS and goal.free and not self.easy(Not(goal)):
+            raise Split(*_cases(goal))
+        raise ProofFailed(f"could not show {as_text(goal)}")
+
+    def _by_factors(self, goal: Term) -> Theorem | None:
+        gap = goal.args[0] - goal.args[1]
+        content, factors = ratio_of(gap).factors()
+        if not content or [count for _, count in factors] in ([], [1]):
+            return None
+        parts = [self.demand(Ne(factor.term(), 0)) for factor, _ in factors]
+        factored = content * product(power(factor.term(), count) for factor, count in factors)
+        return rules.decide(goal, by_algebra(gap, factored, self.demand), *parts)
+
+    def _search(self, goal: Term) -> Theorem:
+        self.analysis.spend(_SEARCH_COST)
+        return search.prove_elementary(goal, self._relevant(goal))
+
+    def _relevant(self, goal: Term) -> list[Theorem]:
+        """What is known of the goal's symbols, and of those that they are tied to."""
+        symbols, known = set(goal.free), self.known
+        while (
+            more := {x for k in known if k.formula.free & symbols for x in k.formula.free} - symbols
+        ):
+            symbols |= more
+        return [k for k in known if k.formula.free & symbols or not k.formula.free or not symbols]
+
+    def _decide(self, goal: Term) -> Theorem | None:
+        if goal is TRUE:
+            return rules.conclude(TRUE)
+        if is_computable(goal):
+            with suppress(KernelError):
+                return rules.compute(goal, bits=(64, 512))
+            with suppress(KernelError):
+                rules.compute(Not(goal), bits=(64,))
+                return None
+        known = self._relevant(goal)
+        for theorem in known:
+            if canonical(goal) in map(canonical, conjuncts(theorem.formula)):
+                return rules.conclude(goal, theorem)
+        self.analysis.spend()
+        known = [theorem for theorem in known if theorem.formula.op not in (FORALL, EXISTS)]
+        present = dict.fromkeys(a for f in (goal, *(k.formula for k in known)) for a in atoms(f))
+        facts = [fact for atom in present for fact in sign_facts(atom)]
+        for theory in (Theory.REAL, Theory.NONLINEAR):
+            with suppress(KernelError):
+                return rules.decide(goal, *known, *facts, theory=theory, effort=_EASY_EFFORT)
+            if not present and all(x.sort is not INT for x in goal.free):
+                break
+        return None
+
+
+def compared(relation: Operator, gap: Term) -> Term:
+    """`gap` in the relation to zero, with what it subtracts moved to the right."""
+    parts = linear_parts(gap)
+    if not any(factor > 0 and part.free for part, factor in parts.items()):
+        relation = {Lt: Gt, Gt: Lt, Le: Ge, Ge: Le}.get(relation, relation)
+        parts = {part: -factor for part, factor in parts.items()}
+    sides = [as_term(0), as_term(0)]
+    for part, factor in parts.items():
+        left = factor > 0 and bool(part.free)
+        sides[not left] += (factor if left else -factor) * part
+    return relation(*map(collected, sides))
+
+
+def signs_of(gap: Term) -> Split:
+    return Split(*(compared(relation, gap) for relation in (Gt, Eq, Lt)))
+
+
+def _cases(goal: Term) -> tuple[Term, ...]:
+    small, large = reversed(goal.args) if goal.op in (Gt, Ge) else goal.args
+    gap = collected(ratio_of(small - large).term())
+    if goal.op in (Eq, Ne):
+        return compared(Ne, gap), compared(Eq, gap)
+    return signs_of(gap - 1 if gap.sort is INT and goal.op in (Le, Ge) else gap).cases

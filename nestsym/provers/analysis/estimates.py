@@ -1,0 +1,66 @@
+"""Numerical values of closed terms: guesses to steer by, and bounds that the kernel confirms."""
+
+from fractions import Fraction
+
+from flint import arb, ctx
+
+from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.evaluation import Evaluation
+from nestsym.kernel.language.logic import between
+from nestsym.kernel.language.ranges import PRODUCT, SUM
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import NUMBER, KernelError, Term, subterms
+
+_LONGEST_RANGE = 60_000
+_LARGEST_BITS = 4096
+
+
+def is_computable(term: Term) -> bool:
+    """Whether a term is closed, and has no sum or product too long to go through."""
+    lengths = (
+        ball(node.args[2] - node.args[1])
+        for node in subterms(term, under_binders=False)
+        if node.op in (SUM, PRODUCT) and not node.free
+    )
+    return not term.free and all(size is not None and size < _LONGEST_RANGE for size in lengths)
+
+
+def ball(term: Term, bits: int = 64) -> arb | None:
+    try:
+        with ctx.workprec(bits):
+            return arb(Evaluation().value(term, {}))
+    except KernelError:
+        return None
+
+
+def ends(value: arb) -> tuple[Fraction, Fraction] | None:
+    """Rational ends of a ball, unless they would be unwieldy."""
+    parts = (value.mid().man_exp(), value.rad().mid().man_exp())
+    if any(abs(exponent) > _LARGEST_BITS for _, exponent in parts):
+        return None
+    middle, radius = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in parts)
+    return middle - radius, middle + radius
+
+
+def bounds(term: Term, bits: int = 64) -> tuple[Fraction, Fraction] | None:
+    value = ball(term, bits) if is_computable(term) else None
+    return None if value is None else ends(value)
+
+
+def enclosed(term: Term, bits: int = 32) -> Theorem | None:
+    """That a closed term lies between two rational numbers."""
+    found = bounds(term, bits)
+    if found is None:
+        return None
+    margin = (found[1] - found[0]) / 2
+    try:
+        return rules.compute(between(found[0] - margin, term, found[1] + margin), bits=(2 * bits,))
+    except KernelError:
+        return None
+
+
+def literal(term: Term) -> Fraction | None:
+    """The number that a term is, if it is one once its like parts are collected."""
+    value = canonical(abs(term)).args[0]
+    return Fraction(value.value) if value.op is NUMBER else None

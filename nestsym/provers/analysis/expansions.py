@@ -1,0 +1,284 @@
+"""Elementary functions of a large variable, rewritten exactly in scales and convergent atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import floor as round_down
+
+from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.citations.asymptotics import stirling_estimate
+from nestsym.kernel.language.limits import TendsToInfinity
+from nestsym.kernel.language.logic import Eq, If, Ne, between
+from nestsym.kernel.language.numbers import (
+    ABS,
+    MAX,
+    MIN,
+    POW,
+    atan,
+    binomial,
+    ceil,
+    cos,
+    cosh,
+    exp,
+    factorial,
+    floor,
+    log,
+    sin,
+    sinh,
+    sqrt,
+    tan,
+    tanh,
+)
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, LAMBDA, Operator, Term, as_term, symbol
+from nestsym.notation.text import as_text
+from nestsym.provers.analysis import laws, shifts
+from nestsym.provers.analysis.algebra import ratio_of
+from nestsym.provers.analysis.derivatives import derivative_at, differentiate_nearby
+from nestsym.provers.analysis.estimates import bounds
+from nestsym.provers.analysis.growth import Growth, Lead, Oscillates, spelled, transferred
+from nestsym.provers.analysis.normal_form import branches, normal
+from nestsym.provers.analysis.signs import Sign
+from nestsym.provers.analysis.steps import (
+    a,
+    by_algebra,
+    by_logic,
+    chained,
+    instance,
+    reflexive,
+    replacing,
+    right,
+    then,
+    tidied,
+    use,
+    with_arguments,
+    within,
+)
+from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.core import ProofFailed
+
+y = symbol("‹y")
+_MOST_LARGE_TERMS = 8
+
+
+class Expansion:
+    """Taylor series are cut after `order` terms, with their remainders kept as atoms.
+
+    `other` gives an equation for an atom that is not elementary, such as a sum.
+    """
+
+    def __init__(self, growth: Growth, order: int, other: Callable[[Term, Expansion], Theorem]):
+        self.growth, self.order, self.other = growth, order, other
+        self.tail, self.n = growth.tail, growth.n
+        self._done: dict[Term, Theorem] = {}
+        self._rules: dict[Operator, Callable[[Term], Theorem]] = {
+            exp: self._exponential,
+            log: self._logarithm,
+            sqrt: self._power,
+            POW: self._power,
+            atan: self._arctangent,
+            factorial: self._factorial,
+            binomial: self._binomial,
+            **dict.fromkeys((sin, cos), self._wave),
+            **dict.fromkeys((tan, sinh, cosh, tanh), self._by_meaning),
+            **dict.fromkeys((floor, ceil), self._rounded),
+            **dict.fromkeys((ABS, MAX, MIN, If), self._chosen),
+        }
+
+    def of(self, term: Term) -> Theorem:
+        return then(tidied(term), lambda tidy: replacing(tidy, self._atom))
+
+    def sign(self, term: Term) -> Sign:
+        equation = self.of(term)
+        return transferred(equation, self.growth.sign(right(equation)))
+
+    def limit(self, term: Term) -> Theorem:
+        """That a term tends to a value, or that it or its negative tends to infinity."""
+        equation = self.of(term)
+        outcome = self.growth.limit(right(equation))
+        if isinstance(outcome, Theorem):
+            return self.tail.carried(equation, outcome)
+        whole = chained(equation, outcome.equation)
+        return self.growth.infinite(Lead(outcome.scale, whole, outcome.tends, outcome.sign))
+
+    def grows(self, term: Term) -> Theorem:
+        found = self.limit(term)
+        if not rules.alike(found.formula, TendsToInfinity(term, self.n)):
+            raise ProofFailed(f"{as_text(term)} does not grow")
+        return found
+
+    def _atom(self, node: Term) -> Theorem | None:
+        if not node.args or self.growth.knows(node):
+            return None
+        if self.n not in node.free:
+            constants = self.tail.constants
+            value = constants.analysis.evaluate(node, constants)
+            return then(value, lambda term: normal(term, constants))
+        if canonical(node) not in self._done:
+            rule = self._rules.get(node.op, lambda atom: self.other(atom, self))
+            self._done[canonical(node)] = then(rule(node), self.of)
+        return self._done[canonical(node)]
+
+    def through(self, function: Term, tends: Theorem) -> Theorem:
+        """A smooth function of something that converges."""
+        inner, point = body_of(tends, self.n), value_in(tends)
+        demand = self.tail.constants.demand
+        if not ratio_of(inner).mentions(self.n):
+            constant = self.growth.algebra(inner, ratio_of(inner).term())
+            return with_arguments(function(inner), lambda part: constant if part is inner else None)
+        if not self.order:
+            smooth = derivative_at(function, point)
+            values = {"f": inner, "F": function, "a": point, "b": smooth.slope}
+            return self.growth.converging(
+                self.tail.law("limit_continuous", tends, smooth.given(demand), **values)
+            )
+        slopes, premises = [function(y)], [tends]
+        for _ in range(self.order):
+            smooth = differentiate_nearby(slopes[-1], y)
+            premises.append(use(rules.instantiate(smooth.theorem, {y: point}), demand))
+            slopes.append(smooth.slope)
+        values = {f"F{place}": LAMBDA(y, slope) for place, slope in enumerate(slopes)}
+        both = self.tail.law(
+            f"taylor_{self.order}", *premises, f=inner, a=point, n=self.n, t=self.n, **values
+        )
+        expansion, rest = (rules.conclude(part, both) for part in both.formula.args)
+        return within(expansion, self.growth.converging(rest))
+
+    def _of_argument(self, node: Term) -> tuple[Theorem, Theorem | Lead]:
+        """An atom with its argument expanded, and how that argument behaves."""
+        equation = with_arguments(node, self.of)
+        return equation, self.growth.limit(right(equation).args[0])
+
+    def _exponential(self, node: Term) -> Theorem:
+        equation = with_arguments(node, self.of)
+        return chained(
+            equation, self._large_terms_apart(right(equation).args[0], _MOST_LARGE_TERMS)
+        )
+
+    def _large_terms_apart(self, exponent: Term, most: int) -> Theorem:
+        outcome = self.growth.limit(exponent)
+        if isinstance(outcome, Theorem):
+            return self.through(LAMBDA(y, exp(y)), outcome)
+        if not most:
+            raise ProofFailed("an exponent has too many unbounded terms")
+        factor = value_in(outcome.tends)
+        large = factor * spelled(outcome.scale)
+        law = instance("exp_sum", x=large, y=exponent - large)
+        rest = self._large_terms_apart(exponent - large, most - 1)
+        return within(law, self.growth.exponential(factor, outcome.scale), rest)
+
+    def _logarithm(self, node: Term) -> Theorem:
+        argument = self.of(node.args[0])
+        lead = self.growth.lead(right(argument))
+        if lead.sign[0] <= 0:
+            raise ProofFailed(f"{as_text(node)} is not defined in the end")
+        factored = chained(argument, lead.equation)
+        signs = (self.growth.positive(lead.scale), self.growth.sign(lead.cofactor)[1])
+        law = use("log_product", *signs, x=spelled(lead.scale), y=lead.cofactor)
+        parts = (self.growth.logarithm(lead.scale), self.through(LAMBDA(y, log(y)), lead.tends))
+        return chained(with_arguments(node, lambda _: factored), within(law, *parts))
+
+    def _power(self, node: Term) -> Theorem:
+        base, exponent = node.args[0], node.args[-1]
+        if base is as_term(-1) and exponent.sort is INT:
+            return self._simpler(node) or self._bounded(
+                instance(laws.sign_squared(), n=exponent), node
+            )
+        sign, known = self.sign(base)
+        if sign > 0:
+            law = laws.root_as_exponential() if node.op is sqrt else "real_power"
+            return use(law, known, x=base, y=exponent)
+        if node.op is sqrt:
+            return rules.decide(Eq(node, 0), known, instance("square_root", x=base))
+        if sign == 0 and self.tail.holds(Eq(exponent, 0)):
+            return use("power_zero", self.tail.demand, x=base, y=exponent)
+        if sign == 0:
+            return use("power_of_zero", known, self.tail.demand, x=base, y=exponent)
+        if exponent.sort is not INT:
+            raise ProofFailed(f"{as_text(node)} has a negative base")
+        law = instance("integer_power_product", x=-1, y=-base, n=exponent)
+        turned = by_algebra(base, -1 * -base, self.tail.demand)
+        start = with_arguments(node, lambda part: turned if part is base else None)
+        return chained(start, use(law, by_logic(law.formula.args[0], known)))
+
+    def _simpler(self, node: Term) -> Theorem | None:
+        equation = normal(node, self.tail)
+        return None if rules.alike(right(equation), node) else equation
+
+    def _bounded(self, reason: Theorem, atom: Term) -> Theorem:
+        self.growth.bounded(by_logic(abs(atom) <= 1, reason))
+        return reflexive(atom)
+
+    def _wave(self, node: Term) -> Theorem:
+        try:
+            equation, outcome = self._of_argument(node)
+            if isinstance(outcome, Theorem):
+                return chained(equation, self.through(LAMBDA(y, node.op(y)), outcome))
+        except Oscillates:
+            pass
+        return self._simpler(node) or self._bounded(laws.sign_facts(node)[0], node)
+
+    def _by_meaning(self, node: Term) -> Theorem:
+        return use(f"{node.op.name}_means", self.tail.demand, x=node.args[0])
+
+    def _arctangent(self, node: Term) -> Theorem:
+        equation, outcome = self._of_argument(node)
+        if isinstance(outcome, Theorem):
+            return chained(equation, self.through(LAMBDA(y, atan(y)), outcome))
+        return use("atan_reciprocal", self.tail.demand, x=node.args[0])
+
+    def _chosen(self, node: Term) -> Theorem:
+        for test, value in branches(node):
+            if known := self.tail.holds(test):
+                return by_logic(Eq(node, value), known)
+        if node.op is ABS and node.args[0].op in (sin, cos):
+            return self._bounded(laws.sign_facts(node.args[0])[0], node)
+        raise Oscillates(f"{as_text(node)} keeps changing its branch")
+
+    def _rounded(self, node: Term) -> Theorem:
+        if simpler := self._simpler(node):
+            return simpler
+        (argument,) = node.args
+        if steady := self.bracket(argument):
+            return by_logic(Eq(node, steady[0] + (node.op is ceil)), *steady[1:])
+        name = self.tail.named(node - argument)
+        self.growth.bounded(by_logic(abs(right(name)) <= 1, name))
+        return by_logic(Eq(node, argument + right(name)), name)
+
+    def bracket(self, term: Term) -> tuple[int, Theorem, Theorem] | None:
+        """The integer that a convergent term ends strictly above, and less than 1 above."""
+        outcome = self.growth.limit(right(self.of(term)))
+        found = bounds(value_in(outcome)) if isinstance(outcome, Theorem) else None
+        for whole in () if found is None else (round_down(found[1]), round_down(found[1]) - 1):
+            above, below = self.tail.holds(term > whole), self.tail.holds(term < whole + 1)
+            if above and below:
+                return whole, above, below
+        return None
+
+    def _factorial(self, node: Term) -> Theorem:
+        (count,) = node.args
+        if count.sort is not INT:
+            raise ProofFailed(f"{as_text(count)} is not known to be an integer")
+        stirling, estimate = instance("stirling"), stirling_estimate(count)
+        sequence, value = stirling.formula.args
+        tends = self.tail.law(
+            "limit_compose", stirling, self.grows(count), u=sequence, g=count, a=value
+        )
+        positive = instance("exp_positive", x=estimate.args[0])
+        nonzero = use((a > 0) >> Ne(a, 0), positive, a=estimate)
+        equation = by_algebra(node, node / estimate * estimate, lambda _: nonzero)
+        return within(equation, self.growth.converging(tends))
+
+    def _binomial(self, node: Term) -> Theorem:
+        top, bottom = node.args
+        if polynomial := shifts.written_out(node, self.tail):
+            return polynomial
+        if top.sort is not INT or bottom.sort is not INT:
+            raise ProofFailed(f"{as_text(node)} is not a quotient of factorials")
+        if negative := self.tail.holds(bottom < 0):
+            return use("binomial_negative", negative, x=top, n=bottom)
+        if beyond := self.tail.holds(bottom > top):
+            return use("binomial_beyond", beyond, self.tail.demand, m=top, n=bottom)
+        inside = map(self.tail.demand, between(0, bottom, top).args)
+        return use("binomial_factorials", *inside, m=top, n=bottom)

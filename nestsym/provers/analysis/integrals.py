@@ -1,0 +1,384 @@
+"""Integrals: by a checked antiderivative, piece by piece, or by a classical value."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from math import ceil
+
+from nestsym.kernel import rules
+from nestsym.kernel.citations.integrals import bell
+from nestsym.kernel.language.calculus import (
+    HAS_INTEGRAL,
+    INTEGRAL,
+    INTEGRAL_FROM,
+    INTEGRAL_OVER_LINE,
+    integrable,
+    strictly_between,
+)
+from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually
+from nestsym.kernel.language.logic import And, Eq, Not, between
+from nestsym.kernel.language.numbers import ABS, MAX, MIN, Max, Min, cos, pi, sin, tan
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, subterms, symbol
+from nestsym.provers.analysis.algebra import ratio_of
+from nestsym.provers.analysis.antiderivatives import antiderivative, logarithmic_slope
+from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.derivatives import slope, with_slope
+from nestsym.provers.analysis.estimates import bounds
+from nestsym.provers.analysis.expansions import Expansion
+from nestsym.provers.analysis.limits import deny_tends, tends
+from nestsym.provers.analysis.neighbourhoods import slope_of
+from nestsym.provers.analysis.normal_form import branches, guessed_normal, same
+from nestsym.provers.analysis.series import decay_power
+from nestsym.provers.analysis.steps import (
+    by_logic,
+    chained,
+    flipped,
+    for_all,
+    instance,
+    right,
+    then,
+    use,
+    within,
+)
+from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.core import ProofFailed
+
+_MOST_PIECES = 8
+_MILD_POWER = Fraction(9, 10)
+
+
+class Span:
+    """The interval of an integral whose lower end is not above its upper end."""
+
+    def __init__(self, integral: Term, context: Context) -> None:
+        self.function, self.low, self.high = integral.args
+        self.context, self.x = context, context.variable(REAL)
+        self.values = {"f": self.function, "a": self.low, "b": self.high}
+        self._inside = And(self.low < self.x, self.x < self.high)
+        self.open = context.fixing(self.x, self._inside)
+
+    def _throughout(self, where: Term, find: Callable[[Context], Theorem]) -> Theorem:
+        try:
+            return find(self.context.fixing(self.x, where))
+        except Split as split:
+            if self.x in split.free:
+                raise ProofFailed("something is singular on the interval") from None
+            raise
+
+    def on_open(self, find: Callable[[Context], Theorem]) -> Theorem:
+        return for_all(self.x, self._throughout(self._inside, find), self._inside)
+
+    def between_ends(self, find: Callable[[Context], Theorem], closed: bool) -> Theorem:
+        """In the form that does not say which end is the lower."""
+        low, x, high = self.low, self.x, self.high
+        plain = between(low, x, high) if closed else self._inside
+        either = (
+            between(Min(low, high), x, Max(low, high)) if closed else strictly_between(low, x, high)
+        )
+        known = self._throughout(plain, find)
+        premises = (rules.discharge(known, plain), self.context.demand(low <= high))
+        return for_all(x, by_logic(either >> known.formula, *premises))
+
+    def ends(self, function: Term, power: Fraction | None = None) -> tuple[Theorem, Theorem]:
+        t = self.x
+        values = (function(self.low + 1 / t), function(self.high - 1 / t))
+        first, last = (
+            tends(LAMBDA(t, v if power is None else v / t**power), self.context) for v in values
+        )
+        return first, last
+
+
+def value_given(has: Theorem) -> Term:
+    return has.formula.args[3]
+
+
+def _equation(has: Theorem) -> Theorem:
+    return use("integral_value", has, **dict(zip("fabu", has.formula.args, strict=True)))
+
+
+def _with_value(has: Theorem, equation: Theorem) -> Theorem:
+    f, (a, b, u, v) = symbol("f", REAL_FUNCTION), map(symbol, "abuv")
+    pattern = And(HAS_INTEGRAL(f, a, b, u), Eq(u, v)) >> HAS_INTEGRAL(f, a, b, v)
+    return use(
+        pattern,
+        has,
+        equation,
+        v=right(equation),
+        **dict(zip("fabu", has.formula.args, strict=True)),
+    )
+
+
+@remembered
+def has_integral(integral: Term, context: Context) -> Theorem:
+    """A HAS_INTEGRAL theorem. If no value is found, it says only that the integral exists."""
+    function, low, high = integral.args
+    if empty := context.holds(Eq(low, high)):
+        return use("integral_empty", empty, f=function, a=low, b=high)
+    if context.holds(high <= low):
+        turned = has_integral(INTEGRAL(function, high, low), context)
+        return use("integral_reversed", turned, f=function, a=low, b=high, u=value_given(turned))
+    context.demand(low <= high)
+    span = Span(integral, context)
+    for method in (_without_branches, _beta, _by_antiderivative):
+        with suppress(ProofFailed):
+            return method(span)
+    return _exists(span)
+
+
+def integral_value(integral: Term, context: Context) -> Theorem:
+    has = has_integral(integral, context)
+    if rules.alike(integral, bell(integral.args[2])) and _is_open_ended(value_given(has)):
+        raise ProofFailed("this integral is the standard one")
+    return _equation(has)
+
+
+def _is_open_ended(value: Term) -> bool:
+    return any(node.op is INTEGRAL for node in subterms(value))
+
+
+def _scaled(span: Span, factor: Term, other: Term, known: Theorem | None = None) -> Theorem:
+    """From the integral of the lambda `other`, of which the integrand is a multiple."""
+    x = span.x
+    agree = span.between_ends(
+        lambda inside: same(span.function(x), factor * other(x), inside), closed=False
+    )
+    known = known or has_integral(INTEGRAL(other, span.low, span.high), span.context)
+    return use(
+        "integral_scaled", agree, known, g=other, c=factor, u=value_given(known), **span.values
+    )
+
+
+def _without_branches(span: Span) -> Theorem:
+    x, body = span.x, span.function(span.x)
+    if not _kinks(body, x):
+        raise ProofFailed("the integrand has no branches")
+    plain = guessed_normal(body, span.open)
+    if kinks := _kinks(plain, x):
+        return _in_pieces(span, kinks)
+    return _scaled(span, as_term(1), LAMBDA(x, plain))
+
+
+def _kinks(term: Term, x: Term) -> list[Term]:
+    """Terms at whose zeros this one changes its branch."""
+    nodes = (node for node in subterms(term, under_binders=False) if x in node.free)
+    tests = (branches(node)[0][0] for node in nodes if node.op in (ABS, MAX, MIN))
+    return [test.args[0] - test.args[1] for test in tests]
+
+
+def _zeros(term: Term, span: Span) -> Iterator[Term]:
+    x = span.x
+    for factor, _ in ratio_of(term, x).factors()[1]:
+        wave = factor.term()
+        line = ratio_of(wave.args[0], x, pi) if wave.op in (sin, cos) else factor
+        rate = line.derivative(x)
+        if not rate or rate.mentions(x) or (line - rate * x).mentions(x):
+            continue
+        if wave.op not in (sin, cos):
+            yield (-line / rate + x).term()
+        elif turns := bounds(LAMBDA(x, wave.args[0] / pi)(span.low)):
+            for count in range(ceil(turns[0]) - _MOST_PIECES, ceil(turns[0]) + _MOST_PIECES):
+                angle = line.field(pi) * (count + Fraction(wave.op is cos, 2))
+                yield ((angle - line) / rate + x).term()
+
+
+def _in_pieces(span: Span, kinks: list[Term]) -> Theorem:
+    context, function, low, high = span.context, span.function, span.low, span.high
+    for point in (zero for kink in kinks for zero in _zeros(kink, span)):
+        outside = (Eq(ratio_of(point - end).term(), 0) for end in (low, high))
+        if not any(map(context.holds, (*outside, point <= low, point >= high))):
+            context.demand(low < point), context.demand(point < high)
+            first, second = (
+                has_integral(INTEGRAL(function, *ends), context)
+                for ends in ((low, point), (point, high))
+            )
+            values = {"c": point, "u": value_given(first), "v": value_given(second)}
+            return use("integral_adjacent", first, second, **values, **span.values)
+    raise ProofFailed("no point was found at which to cut the interval")
+
+
+def _beta(span: Span) -> Theorem:
+    x, body = span.x, span.function(span.x)
+    rate = (
+        logarithmic_slope(body, x, span.open)
+        if (span.low, span.high) == (as_term(0), as_term(1))
+        else None
+    )
+    line = None if rate is None else ratio_of(rate * x * (1 - x), x)
+    if line is None or not line.is_polynomial_in(x) or line.degree(x) > 1:
+        raise ProofFailed("this is not a beta integral")
+    m, n = line.coefficient(x, 0).term(), (-line.coefficient(x, 0) - line.coefficient(x, 1)).term()
+    if m.sort is not INT or n.sort is not INT or not (m + n).free:
+        raise ProofFailed("this is not a beta integral")
+    known = use("beta_integral", span.context.demand, m=m, n=n)
+    other = known.formula.args[0]
+    return _scaled(span, guessed_normal(body / other(x), span.open), other, known)
+
+
+def _checked_slope(span: Span, primitive: Term, inside: Context) -> Theorem:
+    found = slope_of(primitive, span.x, inside)
+    values = span.context.analysis.evaluate(span.function(span.x), inside)
+    return with_slope(found, chained(same(slope(found), right(values), inside), flipped(values)))
+
+
+def _primitive(span: Span) -> Term:
+    integrand = right(span.context.analysis.evaluate(span.function(span.x), span.open))
+    return guessed_abs(antiderivative(integrand, span.x, span.open), span.open)
+
+
+def guessed_abs(term: Term, inside: Context) -> Term:
+    """The term without those absolute values whose branch is known."""
+    nodes = [node for node in subterms(term, under_binders=False) if node.op is ABS]
+    known = (
+        (node, value) for node in nodes for test, value in branches(node) if inside.holds(test)
+    )
+    return right(rules.rewrite(term, *(rules.assume(Eq(*pair)) for pair in known)))
+
+
+def _by_antiderivative(span: Span) -> Theorem:
+    primitive = _primitive(span)
+    check, values = (
+        partial(_checked_slope, span, primitive),
+        {"F": LAMBDA(span.x, primitive), **span.values},
+    )
+    with suppress(ProofFailed):
+        return use("integral_by_antiderivative", span.between_ends(check, closed=True), **values)
+    try:
+        inside = span.on_open(check)
+    except ProofFailed:
+        return _in_pieces(
+            span, [cos(node.args[0]) for node in subterms(primitive) if node.op is tan]
+        )
+    first, last = span.ends(values["F"])
+    values |= {"u": value_in(first), "v": value_in(last)}
+    return use("integral_improper", inside, first, last, span.context.demand, **values)
+
+
+def _exists(span: Span) -> Theorem:
+    x, slopes = span.x, []
+
+    def smooth(inside: Context) -> Theorem:
+        found = slope_of(span.function(x), x, inside)
+        slopes.append(LAMBDA(x, slope(found)))
+        return found
+
+    with suppress(ProofFailed):
+        throughout = span.between_ends(smooth, closed=True)
+        return use("integral_exists", throughout, g=slopes[-1], **span.values)
+    inside, (first, last) = span.on_open(smooth), span.ends(span.function, _MILD_POWER)
+    values = {"g": slopes[-1], "p": as_term(_MILD_POWER), "u": value_in(first), "v": value_in(last)}
+    return use(
+        "integral_exists_improper",
+        inside,
+        first,
+        last,
+        span.context.demand,
+        **values,
+        **span.values,
+    )
+
+
+def prove_integral(goal: Term, context: Context) -> Theorem:
+    *ends, value = goal.args
+    found = has_integral(INTEGRAL(*ends), context)
+    if rules.alike(value, INTEGRAL(*ends)):
+        return _with_value(found, flipped(_equation(found)))
+    return _with_value(found, context.analysis.prove(Eq(value_given(found), value), context))
+
+
+def deny_integral(formula: Term, context: Context) -> Theorem:
+    """An antiderivative has no limit at one of the ends."""
+    *ends, value = formula.args
+    span = Span(INTEGRAL(*ends), context)
+    primitive = _primitive(span)
+    inside = span.on_open(partial(_checked_slope, span, primitive))
+    law = use(
+        "integral_needs_limits",
+        inside,
+        context.demand,
+        F=LAMBDA(span.x, primitive),
+        u=value,
+        **span.values,
+    )
+    for limit in law.formula.args[1].args:
+        with suppress(ProofFailed):
+            return by_logic(Not(formula), law, deny_tends(limit, context))
+    raise ProofFailed("the integral was not shown to diverge")
+
+
+def unbounded_value(term: Term, context: Context) -> Theorem:
+    if term.op is INTEGRAL_OVER_LINE:
+        halves = instance("integral_over_line_value", f=term.args[0])
+        return then(halves, lambda total: context.analysis.evaluate(total, context))
+    function, end = term.args
+    t = context.variable(REAL)
+    ends = (end, t) if term.op is INTEGRAL_FROM else (-t, end)
+    found = tends(LAMBDA(t, INTEGRAL(function, *ends)), context)
+    return use(f"{term.op.name}_value", found, f=function, a=end, u=value_in(found))
+
+
+def expanded_integral(integral: Term, expansion: Expansion) -> Theorem:
+    """An integral with no elementary value, whose upper end is large."""
+    function, low, high = integral.args
+    tail, growth = expansion.tail, expansion.growth
+    if tail.n in function.free | low.free:
+        raise ProofFailed("the integrand varies with the end of the interval")
+    if rules.alike(integral, bell(high)):
+        sign = expansion.sign(high)[0]
+        gauss = instance("gaussian_integral")
+        known = rules.conclude(gauss.formula.args[sign < 0], gauss)
+        return growth.converging(_along(known, sign * high, expansion))
+    span = Span(integral, tail)
+    for known in _classical(span, tail.constants):
+        with suppress(ProofFailed):
+            other = known.formula.args[0](tail.n).args[0]
+            factor = guessed_normal(function(span.x) / other(span.x), span.open)
+            equation = _equation(_scaled(span, factor, other))
+            return within(equation, growth.converging(_along(known, high, expansion)))
+    return growth.converging(
+        _along(converges(INTEGRAL_FROM(function, low), tail.constants), high, expansion)
+    )
+
+
+def _along(known: Theorem, high: Term, expansion: Expansion) -> Theorem:
+    function, value = known.formula.args
+    return expansion.tail.law(
+        "limit_compose_function", known, expansion.grows(high), F=function, g=high, a=value
+    )
+
+
+def _classical(span: Span, context: Context) -> Iterator[Theorem]:
+    """The integrals from 0 of x^n exp(-c x) and of sin(c x)/x that the integrand may match."""
+    x, body = span.x, span.function(span.x)
+    if span.low is not as_term(0):
+        return
+    if (rate := logarithmic_slope(body, x, span.open)) is not None:
+        line = ratio_of(rate * x, x)
+        n, c = line.coefficient(x, 0).term(), (-line.coefficient(x, 1)).term()
+        if line.is_polynomial_in(x) and line.degree(x) == 1 and n.sort is INT:
+            yield use("gamma_integral", context.demand, n=n, c=c)
+    for wave in (node for node in subterms(body) if node.op is sin):
+        if x not in (c := ratio_of(wave.args[0] / x).term()).free and context.holds(c > 0):
+            yield use("dirichlet_integral", context.demand, c=c)
+
+
+def converges(integral: Term, context: Context) -> Theorem:
+    """That an integral up to infinity exists, whatever its value."""
+    function, low = integral.args
+    t = context.variable(REAL)
+    finite = context.analysis.prove(Eventually(integrable(function, low, t), t), context)
+    for p in decay_power(function, context):
+        with suppress(ProofFailed, Split):
+            small = tends(LAMBDA(t, t**p * function(t)), context)
+            return use(
+                "integral_power_test",
+                finite,
+                small,
+                context.demand,
+                f=function,
+                a=low,
+                p=p,
+                u=value_in(small),
+            )
+    raise ProofFailed("the integral was not shown to converge")

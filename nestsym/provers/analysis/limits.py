@@ -1,0 +1,237 @@
+"""Limits as a variable grows, and at a point; and proofs that there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from nestsym.kernel import rules
+from nestsym.kernel.language.calculus import beside
+from nestsym.kernel.language.limits import (
+    TENDS_TO,
+    TENDS_TO_INFINITY,
+    Eventually,
+)
+from nestsym.kernel.language.logic import AND, OR, RELATIONS, And, Eq, Implies, Ne, Not
+from nestsym.kernel.language.numbers import IsInteger, binomial, factorial
+from nestsym.kernel.language.ranges import SUM
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, LAMBDA, REAL, Arrow, KernelError, Sort, Term, subterms
+from nestsym.provers.analysis import shifts
+from nestsym.provers.analysis.algebra import ratio_of
+from nestsym.provers.analysis.context import Context, remembered
+from nestsym.provers.analysis.expansions import Expansion
+from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates
+from nestsym.provers.analysis.steps import (
+    by_logic,
+    instance,
+    joined,
+    reflexive,
+    refuting,
+    right,
+    use,
+)
+from nestsym.provers.analysis.tails import Tail, value_in, with_value
+from nestsym.provers.core import ProofFailed
+
+Result = TypeVar("Result")
+
+_ORDERS = (0, 1, 2, 3, 4, 6, 8)
+
+
+class Approach(Tail):
+    """A tail that finds out what holds eventually, from the leading terms."""
+
+    def __init__(self, outer: Context, sort: Sort) -> None:
+        super().__init__(outer, sort)
+        growth = Growth(self)
+        self._expansions = [Expansion(growth, order, self.analysis.expand) for order in _ORDERS]
+
+    def precisely(self, find: Callable[[Expansion], Result]) -> Result:
+        """With the fewest terms that are enough."""
+        for expansion in self._expansions:
+            with suppress(Imprecise):
+                return find(expansion)
+        raise ProofFailed("the leading terms cancel to a high order")
+
+    def arrange(self, goal: Term) -> Theorem | None:
+        with suppress(ProofFailed, KernelError):
+            return self.once((Approach.arrange, goal), lambda: by_logic(goal, *self._reasons(goal)))
+        return None
+
+    def _reasons(self, formula: Term) -> list[Theorem]:
+        """Theorems that settle the parts of a formula, one way or the other."""
+        if formula.op in (AND, OR, Not, Implies):
+            found: list[Theorem] = []
+            for part in formula.args:
+                with suppress(ProofFailed):
+                    found += self._reasons(part)
+                    if formula.op is OR and self.knowing(*found).easy(part):
+                        break
+            return found
+        if known := self.easy(formula) or self.easy(Not(formula)):
+            return [known]
+        if formula.op is IsInteger:
+            steady = self.precisely(lambda expansion: expansion.bracket(formula.args[0]))
+            return list(steady[1:]) if steady else []
+        if formula.op not in RELATIONS or self.n not in formula.free:
+            return []
+        gap = formula.args[0] - formula.args[1]
+        ratio = ratio_of(gap, self.n)
+        slope = ratio.derivative(self.n)
+        if slope.number and not (ratio - slope * self.n).mentions(self.n):
+            self.beyond((-ratio / slope + self.n).term())
+            return [known for known in (self.easy(formula), self.easy(Not(formula))) if known]
+        self.own.append(self.precisely(lambda expansion: expansion.sign(gap))[1])
+        return self.own[-1:]
+
+
+def approach(function: Term, context: Context) -> Approach:
+    """The tail of a lambda's variable."""
+    assert isinstance(function.sort, Arrow)
+    (sort,) = function.sort.inputs
+    return context.once((Approach, sort), lambda: Approach(context, sort))
+
+
+@remembered
+def behaviour(function: Term, context: Context) -> Theorem:
+    """That a function tends to a value, or that it or its negative tends to infinity."""
+    tail = approach(function, context)
+    body = function(tail.n)
+    equation = reflexive(body)
+    if any(node.op in (factorial, binomial) for node in subterms(body, under_binders=False)):
+        equation = shifts.aligned(body, tail, tail.demand) or equation
+    try:
+        found = tail.precisely(lambda expansion: expansion.limit(right(equation)))
+    except Oscillates:
+        if tail.n.sort is not INT:
+            raise
+        return _by_parity(function, context)
+    if found.formula.op is TENDS_TO:
+        return tail.carried(equation, found)
+    if right(equation) is body:
+        return found
+    grown = found.formula.args[0](tail.n)
+    wanted = body if rules.alike(grown, right(equation)) else -body
+    above = tail.eventually(by_logic(wanted >= grown, equation))
+    return tail.law("infinity_above", found, above, f=wanted, g=grown)
+
+
+def tends(function: Term, context: Context) -> Theorem:
+    found = behaviour(function, context)
+    if found.formula.op is not TENDS_TO:
+        raise ProofFailed("the limit is infinite")
+    return found
+
+
+def _by_parity(function: Term, context: Context) -> Theorem:
+    tail = approach(function, context)
+    halves = (partial(Expansion.limit, term=function(2 * tail.n + rest)) for rest in (0, 1))
+    even, odd = map(tail.precisely, halves)
+    if even.formula.op is TENDS_TO and odd.formula.op is TENDS_TO:
+        with suppress(ProofFailed):
+            odd = with_value(
+                odd, context.analysis.prove(Eq(value_in(odd), value_in(even)), context)
+            )
+            return use("limit_even_and_odd", even, odd, u=function, a=value_in(even))
+    raise Oscillates("the even and the odd terms part")
+
+
+def prove_tends(goal: Term, context: Context) -> Theorem:
+    found = tends(goal.args[0], context)
+    return with_value(found, context.analysis.prove(Eq(value_in(found), goal.args[1]), context))
+
+
+def prove_eventually(goal: Term, context: Context) -> Theorem:
+    tail = approach(goal.args[0], context)
+    return tail.eventually(context.analysis.prove(goal.args[0](tail.n), tail))
+
+
+def deny_eventually(formula: Term, context: Context) -> Theorem:
+    tail = approach(formula.args[0], context)
+    holds = formula.args[0](tail.n)
+    never = prove_eventually(Eventually(Not(holds), tail.n), context)
+    return tail.law("eventually_consistent", never, P=holds)
+
+
+def _consequences(found: Theorem, value: Term, tail: Tail) -> Theorem:
+    """What a function's behaviour rules out, as regards tending to `value`."""
+    body = found.formula.args[0](tail.n)
+    if found.formula.op is TENDS_TO_INFINITY:
+        return tail.law("infinity_no_limit", found, f=body, a=value)
+    law = "limit_value_real" if tail.n.sort is REAL else "limit_value"
+    values = (instance(law, f=found.formula.args[0], a=a) for a in (value, value_in(found)))
+    return joined(found, *values)
+
+
+def deny_tends(formula: Term, context: Context) -> Theorem:
+    function, value = formula.args
+    tail = approach(function, context)
+    body, supposed = function(tail.n), rules.assume(formula)
+    if body.op is SUM and body.args[2] is tail.n and tail.n not in body.args[0].free:
+        with suppress(ProofFailed):
+            terms = deny_tends(TENDS_TO(body.args[0], 0), context)
+            vanish = use("series_terms_vanish", supposed, f=body.args[0], N=body.args[1], a=value)
+            return refuting(formula, vanish, terms)
+    try:
+        found = behaviour(function, context)
+    except Oscillates:
+        return _deny_by_parity(formula, context)
+    facts = [supposed, _consequences(found, value, tail)]
+    if found.formula.op is TENDS_TO:
+        facts.append(context.analysis.prove(Ne(value_in(found), value), context))
+    return refuting(formula, *facts)
+
+
+def _deny_by_parity(formula: Term, context: Context) -> Theorem:
+    function, value = formula.args
+    tail = approach(function, context)
+    if tail.n.sort is not INT:
+        raise ProofFailed("a function of a real variable oscillates")
+    halves = []
+    for index in (2 * tail.n, 2 * tail.n + 1):
+        premises = (rules.assume(formula), behaviour(LAMBDA(tail.n, index), context))
+        halves.append(tail.law("limit_compose", *premises, u=function, g=index, a=value))
+    return refuting(formula, *halves, deny_common_limit([h.formula for h in halves], context))
+
+
+def deny_common_limit(formulas: Sequence[Term], context: Context) -> Theorem:
+    """That two functions do not both tend to the one value that the formulas give them."""
+    found = [behaviour(formula.args[0], context) for formula in formulas]
+    tail, value = approach(formulas[0].args[0], context), formulas[0].args[1]
+    facts = [_consequences(each, value, tail) for each in found]
+    if all(each.formula.op is TENDS_TO for each in found):
+        facts.append(context.prove(Ne(*map(value_in, found))))
+    return by_logic(Not(And(*formulas)), *facts)
+
+
+def deny_infinite(formula: Term, context: Context) -> Theorem:
+    (function,) = formula.args
+    tail = approach(function, context)
+    body, found = function(tail.n), behaviour(function, context)
+    if found.formula.op is TENDS_TO:
+        absurd = tail.law("infinity_no_limit", rules.assume(formula), f=body, a=value_in(found))
+    else:
+        absurd = tail.law("infinity_no_limit", rules.assume(formula), f=body)
+    return refuting(formula, absurd, found)
+
+
+def limit_value(term: Term, context: Context) -> Theorem:
+    (function,) = term.args
+    tail, found = approach(function, context), tends(function, context)
+    return tail.law("limit_value", found, f=function(tail.n), a=value_in(found))
+
+
+def limit_at_value(term: Term, context: Context) -> Theorem:
+    function, within, point = term.args
+    t, from_right, from_left = beside(point, function, within)
+    try:
+        law, side = "limit_at_right", from_right
+        known = prove_eventually(Eventually(within(from_right), t), context)
+    except ProofFailed:
+        law, side = "limit_at_left", from_left
+        known = prove_eventually(Eventually(Not(within(from_right)), t), context)
+    found = tends(LAMBDA(t, function(side)), context)
+    return use(law, known, found, F=function, P=within, x=point, a=value_in(found))

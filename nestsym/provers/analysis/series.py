@@ -1,0 +1,229 @@
+"""Infinite sums and products: the standard series, and the tests of convergence."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from math import prod
+
+from nestsym.kernel import rules
+from nestsym.kernel.citations.series import HARMONIC_EXCESS, STANDARD_SERIES, Hypergeometric
+from nestsym.kernel.citations.series import a as parameter
+from nestsym.kernel.citations.series import x as argument
+from nestsym.kernel.language.limits import SERIES, TENDS_TO
+from nestsym.kernel.language.logic import And, Eq, Not, between
+from nestsym.kernel.language.numbers import log, sqrt
+from nestsym.kernel.language.ranges import PRODUCT, SUM
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import INT, LAMBDA, Term, as_term, substitute
+from nestsym.provers.analysis import limits
+from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
+from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.expansions import Expansion
+from nestsym.provers.analysis.limits import approach, behaviour, tends
+from nestsym.provers.analysis.normal_form import guessed_normal, same
+from nestsym.provers.analysis.riemann_sums import riemann_sum
+from nestsym.provers.analysis.signs import sign_of
+from nestsym.provers.analysis.steps import (
+    a,
+    b,
+    by_algebra,
+    by_logic,
+    c,
+    chained,
+    right,
+    use,
+    within,
+)
+from nestsym.provers.analysis.sums import (
+    growth_of,
+    linear_factors,
+    reduced,
+    residual_sums,
+    restarted,
+    termwise,
+)
+from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.core import ProofFailed
+
+
+def series_value(term: Term, context: Context) -> Theorem:
+    function, low = term.args
+    n = context.variable(INT)
+    found = tends(LAMBDA(n, (SUM if term.op is SERIES else PRODUCT)(function, low, n)), context)
+    return use(f"{term.op.name}_value", found, f=function, N=low, a=value_in(found))
+
+
+def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
+    """A sum that has no closed form, in terms of atoms that converge."""
+    function, low, _ = total.args
+    tail = expansion.tail
+    if tail.n in function.free:
+        return riemann_sum(total, expansion)
+    if tail.n in low.free:
+        return restarted(total, as_term(1), tail)
+    with suppress(ProofFailed):
+        equation = reduced(total, tail)
+        return within(
+            equation, *(_standard(part, expansion) for part in residual_sums(right(equation)))
+        )
+    return expansion.growth.converging(
+        _along(converges(SERIES(function, low), tail.constants), total, expansion)
+    )
+
+
+def _along(known: Theorem, total: Term, expansion: Expansion) -> Theorem:
+    """The limit of a sequence, taken along the upper end of a sum."""
+    sequence, value = known.formula.args
+    high = total.args[2]
+    return expansion.tail.law(
+        "limit_compose", known, expansion.grows(high), u=sequence, g=high, a=value
+    )
+
+
+def _standard(total: Term, expansion: Expansion) -> Theorem:
+    function, low, high = total.args
+    tail = expansion.tail
+    if tail.n in function.free:
+        raise ProofFailed("the terms vary with the end of the sum")
+    known = _standard_limit(SERIES(function, low), tail.constants)
+    along = _along(known, total, expansion)
+    converging = body_of(along, tail.n)
+    whole = converging if converging.op is SUM else converging.args[0]
+    name = expansion.growth.converging(along)
+    equation = by_logic(Eq(whole, right(name) + (whole - converging)), name)
+    equation = chained(
+        equation, by_algebra(right(equation), ratio_of(right(equation)).term(), tail.demand)
+    )
+    return within(restarted(total, whole.args[1], tail), equation)
+
+
+@remembered
+def _standard_limit(series: Term, context: Context) -> Theorem:
+    """The limit of the partial sums from their natural start, less a logarithm if harmonic."""
+    function, low = series.args
+    k = context.variable(INT)
+    inner = context.fixing(k, k >= low)
+    growth = growth_of(function, k, inner)
+    for name, values in _matches(growth, k):
+        if name.startswith("harmonic"):
+            start = Fraction(name.removeprefix("harmonic_"))
+            values["c"] = guessed_normal((k - values["N"] + start) * function(k), inner)
+        with suppress(ProofFailed):
+            return use(name, termwise(context), f=function, **values)
+    raise ProofFailed("the series is not a standard one")
+
+
+def _matches(growth: Ratio, k: Term) -> Iterator[tuple[str, dict[str, Term]]]:
+    multiplier, above, below = linear_factors(growth, k)
+    if (
+        multiplier.number == 1
+        and len(above) == len(below) == 1
+        and (below[0] - above[0]).number == 1
+    ):
+        for offset in HARMONIC_EXCESS:
+            if (start := (-above[0] + offset).term()).sort is INT:
+                yield f"harmonic_{offset}", {"N": start}
+    for name, series in STANDARD_SERIES.items():
+        if (len(above), len(below)) == (len(series.above), len(series.below)):
+            for start in (-shift + series.below[0] for shift in below):
+                if start.term().sort is INT and (values := _fitted(series, growth, k, start)):
+                    yield name, values
+
+
+def _fitted(series: Hypergeometric, growth: Ratio, k: Term, start: Ratio) -> dict[str, Term] | None:
+    multiplier, above, _ = linear_factors(growth, k)
+    values, j = {"N": start.term()}, -start + k
+    upper = [above[0] + start if shift is parameter else shift for shift in series.above]
+    if parameter in series.value.free and isinstance(upper[0], Ratio):
+        values["a"] = upper[0].term()
+    one = growth.field(1)
+    shape = prod((j + s for s in upper), start=one) / prod((j + s for s in series.below), start=one)
+    if growth - shape * multiplier:
+        return None
+    pattern = as_term(series.multiplier)
+    if pattern is argument:
+        return values | {"x": multiplier.term()}
+    scaled = multiplier / ratio_of(substitute(pattern, {argument: 1})).term()
+    if not pattern.free:
+        return values if scaled.number == 1 else None
+    content, factors = scaled.factors()
+    if content < 0:
+        return None
+    halves = (power(f.term(), count // 2) for f, count in factors if count // 2)
+    rest = product([as_term(content), *(f.term() for f, count in factors if count % 2)])
+    return values | {"x": product([sqrt(rest), *halves])}
+
+
+def decay_power(function: Term, context: Context) -> Iterator[Term]:
+    """Powers p > 1 such that n^p times the function may stay bounded."""
+    yield as_term(2)
+    n = approach(function, context).n
+    with suppress(ProofFailed):
+        rate = value_in(tends(LAMBDA(n, -log(abs(function(n))) / log(n)), context))
+        if sign_of(ratio_of(rate - 1).term(), context)[0] > 0:
+            yield (1 + rate) / 2
+    yield as_term(Fraction(21, 20))
+
+
+@remembered
+def converges(series: Term, context: Context) -> Theorem:
+    """That the partial sums tend to the series, whatever its value."""
+    function, low = series.args
+    tail = approach(function, context)
+    k, values = tail.n, {"f": function, "N": low}
+    for p in decay_power(function, context):
+        with suppress(ProofFailed, Split):
+            small = tends(LAMBDA(k, k**p * function(k)), context)
+            return use("series_power_test", small, context.demand, p=p, a=value_in(small), **values)
+    return use("series_alternating_test", lambda goal: _alternating(goal, context), **values)
+
+
+def _alternating(goal: Term, context: Context) -> Theorem:
+    if goal.op is TENDS_TO:
+        return context.analysis.prove(goal, context)
+    tail = approach(goal.args[0], context)
+    return tail.eventually(alternates(goal.args[0](tail.n), tail))
+
+
+def alternates(goal: Term, context: Context) -> Theorem:
+    """That consecutive terms differ in sign and fall in size, by the ratio of the two."""
+    term, following = goal.args[0].args[0].args
+    ratio = guessed_normal(following / term, context)
+    step = same(following, ratio * term, context)
+    inside = (context.prove(part) for part in between(-1, ratio, 0).args)
+    pattern = And(Eq(b, c * a), c >= -1, c <= 0) >> And(a * b <= 0, abs(b) <= abs(a))
+    return use(pattern, step, *inside, a=term, b=following, c=ratio)
+
+
+def prove_infinite(goal: Term, context: Context) -> Theorem:
+    try:
+        return rules.conclude(goal, behaviour(goal.args[0], context))
+    except ProofFailed:
+        return _diverges(goal.args[0], context)
+
+
+def deny_tends(formula: Term, context: Context) -> Theorem:
+    function, value = formula.args
+    with suppress(ProofFailed):
+        return limits.deny_tends(formula, context)
+    tail, grows = approach(function, context), _diverges(function, context)
+    return rules.conclude(
+        Not(formula), tail.law("infinity_no_limit", grows, f=function(tail.n), a=value)
+    )
+
+
+def _diverges(sums: Term, context: Context) -> Theorem:
+    """That partial sums tend to infinity, because their terms are not below a harmonic term."""
+    tail = approach(sums, context)
+    total = sums(tail.n)
+    if (
+        total.op is not SUM
+        or total.args[2] is not tail.n
+        or tail.n in total.args[0].free | total.args[1].free
+    ):
+        raise ProofFailed("these are not the partial sums of a series")
+    function, low, k = total.args
+    found = behaviour(LAMBDA(k, k * function(k)), context)
+    least = value_in(found) / 2 if found.formula.op is TENDS_TO else as_term(1)
+    above = tail.eventually(tail.prove(k * function(k) >= least))
+    return use("series_harmonic_test", above, context.demand, f=function, N=low, c=least)
