@@ -3,7 +3,7 @@
 from nestsym.claims.cross_checks import precision
 from nestsym.claims.entries import Values
 from nestsym.claims.points import point_of
-from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE, Near
+from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE
 from nestsym.kernel.language.matrix_calculus import (
     ANTI_TIME_ORDERED,
     HAS_MATRIX_DERIVATIVE,
@@ -22,7 +22,39 @@ from nestsym.kernel.language.matrix_calculus import (
 )
 from nestsym.kernel.terms import INT, MATRIX, REAL, Arrow, Term, substitute, symbol
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.matrix_derivatives import matrix_continuity, matrix_slope
+from nestsym.provers.matrix_derivatives import (
+    defined_nearby,
+    matrix_continuity,
+    matrix_slope,
+    slope_between_constants,
+)
+
+__all__ = [
+    "ANTI_TIME_ORDERED",
+    "DERIVATIVE",
+    "HAS_DERIVATIVE",
+    "HAS_MATRIX_DERIVATIVE",
+    "MATRIX_CONTINUOUS",
+    "MATRIX_DERIVATIVE",
+    "MATRIX_INTEGRAL",
+    "MATRIX_SUM",
+    "TIME_ORDERED",
+    "HasMatrixDerivative",
+    "InfiniteMatrixSum",
+    "MatrixContinuous",
+    "MatrixDerivative",
+    "MatrixIntegral",
+    "Ordering",
+    "at_point",
+    "defined_nearby",
+    "differentiate",
+    "function_sequence",
+    "is_entire",
+    "matrix_continuity",
+    "matrix_slope",
+    "precision",
+    "slope_between_constants",
+]
 
 
 def at_point(term: Term, values: Values) -> Term:
