@@ -58,8 +58,11 @@ class Eigenvalue(NamedTuple):
     family: Family
     place: int
 
+    def point(self) -> Any:
+        return self.family.roots()[self.place]
+
     def ball(self) -> arb:
-        return arb(self.family.roots()[self.place])
+        return arb(self.point())
 
     def closed_form(self) -> Any:
         return self.family.closed_forms[self.place]

@@ -7,7 +7,15 @@ from typing import Any
 import numpy as np
 
 from nestsym.errors import InputError
-from nestsym.lowrank.entries import Entries, Kind, not_symmetric, read, read_symmetric
+from nestsym.lowrank.entries import (
+    CellName,
+    Entries,
+    Kind,
+    indexed,
+    not_symmetric,
+    read,
+    read_symmetric,
+)
 from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Reduction
@@ -43,18 +51,38 @@ def of_factors(metadegrees: Any, metric: Any, tolerance: float | None = None) ->
     return Symbolic.of_factors(V.expressions(), Delta.expressions())
 
 
-def of_matrix(matrix: Any, tolerance: float | None = None, labels: Any = None) -> Reduction:
+def of_matrix(
+    matrix: Any, tolerance: float | None = None, cell_name: CellName | None = None
+) -> Reduction:
     _check_tolerance(tolerance)
     networkx = sys.modules.get("networkx")
     if networkx is not None and isinstance(matrix, networkx.Graph):
-        labels, matrix = list(matrix), _adjacency(networkx, matrix)
+        cell_name, matrix = indexed("A", list(matrix)), _adjacency(matrix)
     if hasattr(matrix, "columns") and hasattr(matrix, "reindex"):
-        labels = list(matrix.index)
-        if matrix.columns.is_unique and set(matrix.columns) == set(labels):
-            matrix = matrix[labels]
+        cell_name = indexed("A", list(matrix.index))
+        if matrix.columns.is_unique and set(matrix.columns) == set(matrix.index):
+            matrix = matrix[list(matrix.index)]
+    cell_name = cell_name or indexed("A")
     if hasattr(matrix, "tocsr") and matrix.shape[0] == matrix.shape[-1] > _MOST_DENSE:
-        return of_factors(*_merged_rows(matrix, labels), tolerance)
-    return _of_entries(read_symmetric(matrix, "A", labels), tolerance)
+        return of_factors(*_merged_rows(matrix, cell_name), tolerance)
+    return _of_entries(read_symmetric(matrix, "A", cell_name), tolerance)
+
+
+def matrix_of_cells(values: Any, rows: Any, columns: Any, size: int, floats: bool = False) -> Any:
+    """Sparse if it is large and has machine numbers. Repeated cells add up."""
+    values = read(values, "the weights")
+    weights = (values.floats() if floats else values.values).ravel()
+    if size > _MOST_DENSE and weights.dtype != object:
+        from scipy.sparse import coo_array
+
+        return coo_array((weights, (rows, columns)), shape=(size, size))
+    if size > MOST_DISTINCT_ROWS:
+        raise InputError(
+            f"with fractions in it, a matrix can have {MOST_DISTINCT_ROWS:,} rows at most"
+        )
+    matrix = np.zeros((size, size), dtype=weights.dtype)
+    np.add.at(matrix, (rows, columns), weights)
+    return matrix
 
 
 def _of_entries(entries: Entries, tolerance: float | None) -> Reduction:
@@ -67,27 +95,21 @@ def _of_entries(entries: Entries, tolerance: float | None) -> Reduction:
     return of_factors(np.eye(len(entries.values), dtype=int), entries.values)
 
 
-def _adjacency(networkx: Any, graph: Any) -> Any:
+def _adjacency(graph: Any) -> Any:
     """Exact weights stay exact, which NetworkX's own conversions do not allow."""
-    weights = [weight for *_, weight in graph.edges(data="weight", default=1)]
-    fits = all(
-        isinstance(w, float | np.number) or (type(w) is int and abs(w) < 2**53) for w in weights
-    )
-    if fits and weights:
-        return networkx.to_scipy_sparse_array(graph)
-    if len(graph) > MOST_DISTINCT_ROWS:
-        raise InputError("a graph this large needs links, with integer or float weights")
     place = {node: at for at, node in enumerate(graph)}
-    matrix = np.zeros((len(graph), len(graph)), dtype=object)
-    for one, other, weight in graph.edges(data="weight", default=1):
-        value = read(weight, f"the weight of ({one}, {other})").values[0, 0]
-        i, j = place[one], place[other]
-        for cell in {(i, j)} if graph.is_directed() else {(i, j), (j, i)}:
-            matrix[cell] += value
-    return matrix
+    links = [(place[u], place[v], w) for u, v, w in graph.edges(data="weight", default=1)]
+    if not graph.is_directed():
+        links += [(j, i, weight) for i, j, weight in links if i != j]
+    rows, columns = (np.array([link[side] for link in links], dtype=int) for side in (0, 1))
+    weights = read([weight for *_, weight in links], "the weights")
+    values = weights.values
+    if all(type(x) is int and abs(x) < 2**31 for x in values.ravel()):
+        values = values.astype(np.int64)
+    return matrix_of_cells(values, rows, columns, len(graph), weights.kind is Kind.FLOAT)
 
 
-def _merged_rows(sparse: Any, labels: Any) -> tuple[Any, Any]:
+def _merged_rows(sparse: Any, cell_name: CellName) -> tuple[Any, Any]:
     """V marks the nodes that have the same row, and Δ links these groups."""
     rows = sparse.tocsr(copy=True)
     rows.sum_duplicates()
@@ -96,8 +118,7 @@ def _merged_rows(sparse: Any, labels: Any) -> tuple[Any, Any]:
     allowed = 1e-13 * abs(rows).max() if rows.dtype.kind == "f" else 0
     mismatch = abs(rows - rows.T) > allowed if allowed else rows != rows.T
     for i, j in zip(*mismatch.nonzero(), strict=True):
-        names = (i, j) if labels is None else (labels[i], labels[j])
-        raise not_symmetric("A", *names, rows[i, j], rows[j, i])
+        raise not_symmetric("A", cell_name, rows, i, j)
     first: dict[tuple[bytes, bytes], int] = {}
     spans = map(slice, rows.indptr[:-1], rows.indptr[1:])
     leaders = [

@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 from nestsym.errors import InputError
 
 Floats = NDArray[np.float64]
+CellName = Callable[[int, int], str]
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)\s*")
 
@@ -170,8 +172,8 @@ def _refuse_ragged(rows: NDArray[Any], name: str) -> None:
             )
 
 
-def read_symmetric(data: Any, name: str, labels: Any = None) -> Entries:
-    """`labels` name the rows in an error. Floats may differ from their mirror by rounding."""
+def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> Entries:
+    """Floats may differ from their mirror by rounding."""
     entries = read(data, name)
     values = entries.values
     rows, columns = values.shape
@@ -189,15 +191,22 @@ def read_symmetric(data: Any, name: str, labels: Any = None) -> Entries:
     else:
         differs = values != values.T
     for i, j in zip(*np.nonzero(differs), strict=True):
-        one, other = values[i, j], values[j, i]
-        if entries.kind is not Kind.SYMBOLIC or (expression(one) - expression(other)).simplify():
-            raise not_symmetric(
-                name, *((i, j) if labels is None else (labels[i], labels[j])), one, other
-            )
+        if entries.kind is Kind.SYMBOLIC:
+            difference = expression(values[i, j]) - expression(values[j, i])
+            if difference.simplify() == 0:
+                continue
+        raise not_symmetric(name, cell_name or indexed(name), values, i, j)
     return entries
 
 
-def not_symmetric(name: str, i: Any, j: Any, one: Any, other: Any) -> InputError:
+def indexed(name: str, labels: Sequence[Any] | None = None) -> CellName:
+    if labels is None:
+        return lambda i, j: f"{name}[{i}, {j}]"
+    return lambda i, j: f"{name}[{labels[i]!r}, {labels[j]!r}]"
+
+
+def not_symmetric(name: str, cell_name: CellName, values: Any, i: int, j: int) -> InputError:
     return InputError(
-        f"{name} is not symmetric: {name}[{i}, {j}] is {one} but {name}[{j}, {i}] is {other}"
+        f"{name} is not symmetric: {cell_name(i, j)} is {values[i, j]} but {cell_name(j, i)} is"
+        f" {values[j, i]}"
     )

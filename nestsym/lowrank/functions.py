@@ -1,11 +1,13 @@
 """The f of f(A): a function of one real number, as a formula and on balls."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from nestsym.errors import InputError
+from nestsym.lowrank.balls import precisions
 from nestsym.lowrank.entries import expression, scalar
 
 
@@ -27,6 +29,16 @@ class Function:
             return ball(self(argument))
         return ball(self._formula, {self._variable: argument})
 
+    def check_defined(self, enclose_point: Callable[[], arb | fmpq]) -> None:
+        """Refuses an eigenvalue at which f has no real value. With parameters, nothing is known."""
+        if self is EXP or self.parameters:
+            return
+        for precision in precisions(1, 2**13):
+            with ctx.workprec(precision):
+                if self.enclose(point := enclose_point()).is_finite():
+                    return
+        raise undefined_at(point)
+
     @cached_property
     def parity(self) -> int | None:
         """0 for an even function, 1 for an odd one."""
@@ -34,9 +46,13 @@ class Function:
         return {self._formula: 0, -self._formula: 1}.get(mirrored)
 
     @cached_property
+    def is_rational(self) -> bool:
+        return bool(self._formula.is_rational_function(self._variable))
+
+    @cached_property
     def quotient(self) -> tuple[fmpq_poly, fmpq_poly] | None:
         """Numerator and denominator, if it is a rational function with rational coefficients."""
-        if not self._formula.is_rational_function(self._variable):
+        if not self.is_rational:
             return None
         parts = [part.as_poly(self._variable) for part in self._formula.as_numer_denom()]
         if not all(part.domain.is_ZZ or part.domain.is_QQ for part in parts):
@@ -52,6 +68,7 @@ class _Exponential(Function):
     """Needs SymPy only for closed forms."""
 
     parity = quotient = None
+    is_rational = False
 
     def __init__(self) -> None:
         self.parameters = set()

@@ -103,7 +103,7 @@ class Model:
     @property
     def assumptions(self) -> tuple[Any, ...]:
         """What is taken for granted beyond the parameters' own SymPy assumptions."""
-        return tuple(quantity > 0 for quantity in self.reduction.assumed)
+        return self.reduction.assumptions()
 
     def classes(self) -> tuple[Case, ...]:
         """Every class that the model can be in, each with its condition on the parameters."""

@@ -1,5 +1,6 @@
-"""Square roots of rationals as SymPy expressions, without factoring large numbers."""
+"""Algebraic numbers as SymPy expressions, without factoring large integers."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import sympy
@@ -15,3 +16,9 @@ def square_root(value: fmpq) -> Any:
     if whole.bit_length() < 200:
         return sympy.sqrt(expression(value))
     return sympy.Pow(expression(value), sympy.S.Half, evaluate=False)
+
+
+def polynomial_in(root: Any, coefficients: Sequence[fmpq]) -> Any:
+    """The constant comes first."""
+    terms = [expression(c) * root**k for k, c in enumerate(coefficients) if c]
+    return sympy.Add(*terms)

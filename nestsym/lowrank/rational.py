@@ -7,7 +7,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from nestsym.errors import InputError
 from nestsym.lowrank.algebraic import Spectrum, X
-from nestsym.lowrank.balls import Uncertain, certain, identity, polynomial_at
+from nestsym.lowrank.balls import certain, identity, polynomial_at
 from nestsym.lowrank.enclosure import enclose_cells, interpolated_core
 from nestsym.lowrank.entries import Entries, Kind, expression
 from nestsym.lowrank.functions import EXP, Function, undefined_at
@@ -104,7 +104,8 @@ class Rational(Reduction):
         return eigenvectors(self.V, self.Delta, self.J, self.spectrum, digits)
 
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
-        if isinstance(part, Times) and part.vector.kind is Kind.SYMBOLIC:
+        has_symbols = isinstance(part, Times) and part.vector.kind is Kind.SYMBOLIC
+        if has_symbols or (f.parameters and f.is_rational):
             from nestsym.lowrank.symbolic import Symbolic
 
             return Symbolic(self.gram(), self.metric(), self.metadegrees()).evaluate(
@@ -163,20 +164,13 @@ class Rational(Reduction):
         return [(x, f.enclose(x)) for family in self.spectrum.families for x in family.roots()]
 
     def _check_defined(self, f: Function, uses_zero: bool) -> None:
-        if f is EXP:
-            return
-        if uses_zero and not f.enclose(fmpq(0)).is_finite():
-            raise undefined_at(0)
+        if uses_zero:
+            f.check_defined(fmpq)
         for eigenvalue in self.spectrum.descending:
-            roots, place = eigenvalue.family.roots, eigenvalue.place
-            try:
-                certain(lambda: [arb(1) + 0 * f.enclose(roots()[place])], 1, 2**13)  # noqa: B023
-            except Uncertain:
-                raise undefined_at(eigenvalue.ball()) from None
+            f.check_defined(eigenvalue.point)
 
     def _closed_cells(self, f: Function, selection: Selection, uses_zero: bool) -> list[Any]:
-        if not f.parameters:
-            self._check_defined(f, uses_zero)
+        self._check_defined(f, uses_zero)
         weights = Weights(self.spectrum, f)
         if max(len(selection.cells), weights.length**2) * weights.length > MOST_CLOSED_FORM_TERMS:
             raise InputError("the closed form is too long to be of use: ask for digits")

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+from nestsym.digits import exact_text
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import certain
@@ -23,7 +24,7 @@ class Case(NamedTuple):
 
     @property
     def label(self) -> str:
-        parts = map(str, self[:2])
+        parts = (exact_text(x) if isinstance(x, int) else str(x) for x in self[:2])
         return ".".join(part if part.isalnum() else f"({part})" for part in parts)
 
 
@@ -94,6 +95,13 @@ class Reduction(ABC):
     @abstractmethod
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         """An array for floats, otherwise a flat list, row by row."""
+
+    def assumptions(self) -> tuple[Any, ...]:
+        if not self.assumed:
+            return ()
+        from nestsym.lowrank.classes import relation
+
+        return tuple(relation(quantity, frozenset({1})) for quantity in self.assumed)
 
     def substituted(self, values: dict[Any, Any]) -> "Reduction":
         return self

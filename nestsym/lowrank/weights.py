@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb, fmpq_poly
 
-from nestsym.lowrank.algebraic import Family, Spectrum, X, numerator, polynomial_at
+from nestsym.lowrank.algebraic import Eigenvalue, Family, Spectrum, X, numerator, polynomial_at
 from nestsym.lowrank.balls import Uncertain, certain
 from nestsym.lowrank.entries import expression
 from nestsym.lowrank.functions import EXP, Function
@@ -40,20 +40,16 @@ class Weights:
             if remainder := top % family.polynomial:
                 yield family, remainder
 
-    def terms(self, moments: Moments) -> Iterator[tuple[Family, int, arb]]:
-        """Each eigenvalue that counts, and its weight at the working precision."""
+    def terms(self, moments: Moments) -> Iterator[tuple[Eigenvalue, Any]]:
+        """Each eigenvalue that counts, with its weight: exact if it is rational, else a ball."""
         for family, top in self._parts(moments):
             for place, root in enumerate(family.roots()):
-                yield (
-                    family,
-                    place,
-                    arb(polynomial_at(top, root) / polynomial_at(self._slope, root)),
-                )
+                weight = polynomial_at(top, root) / polynomial_at(self._slope, root)
+                yield Eigenvalue(family, place), weight
 
     def certified(self, moments: Moments, digits: int) -> arb:
         def total() -> Sequence[arb]:
-            terms = self.terms(moments)
-            return [sum((self._f.enclose(f.roots()[at]) * w for f, at, w in terms), arb(0))]
+            return [sum((self._f.enclose(x.point()) * w for x, w in self.terms(moments)), arb(0))]
 
         if self._f is EXP:
             return certain(total, digits)[0]

@@ -1,0 +1,122 @@
+"""One entry of f(A) for a product of any size, from the factors' eigenvalues and weights."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from flint import arb, fmpq
+
+from nestsym.errors import InputError
+from nestsym.lowrank import formulas
+from nestsym.lowrank.algebraic import Eigenvalue
+from nestsym.lowrank.balls import certain
+from nestsym.lowrank.entries import Entries, Kind, expression, read
+from nestsym.lowrank.floating import Floating
+from nestsym.lowrank.functions import EXP, Function
+from nestsym.lowrank.product_spectrum import as_float
+from nestsym.lowrank.rational import Rational
+from nestsym.lowrank.reduction import Entry, Reduction
+from nestsym.lowrank.selection import select
+from nestsym.lowrank.weights import Moments, Weights
+
+MOST_TERMS = 50_000
+
+# A product of eigenvalues: its rational part, and the power of each irrational eigenvalue.
+Key = tuple[fmpq, tuple[int, ...]]
+
+
+def entry(
+    powers: Sequence[tuple[Reduction, int]],
+    f: Function,
+    place: Entry,
+    kind: Kind,
+    digits: int | None,
+) -> Any:
+    exact = {model: _rational(model) for model, _ in powers}
+    row, column = place.row, place.column
+    cells: Counter[tuple[Rational, int, int]] = Counter()
+    for model, tau in reversed(powers):
+        for _ in range(tau):
+            (row, i), (column, j) = divmod(row, model.size), divmod(column, model.size)
+            cells[exact[model], max(i, j), min(i, j)] += 1
+    if digits is not None:
+        return [_certified(cells, f, digits)]
+    if kind is Kind.FLOAT:
+        value = _certified(cells, f, 17)
+        return 0.0 if value == 0 else as_float(value)
+    if _irrational(cells):
+        raise InputError("the closed form is too long to be of use: ask for digits")
+    return [
+        sum(expression(weight) * f(x) for (x, _), weight in _terms(cells).items()) + expression(0)
+    ]
+
+
+def _rational(model: Reduction) -> Rational:
+    if isinstance(model, Floating):
+        return model.exact
+    if isinstance(model, Rational):
+        return model
+    matrix = read(formulas.network(model.metadegrees(), model.metric()), "A")
+    if matrix.kind is not Kind.RATIONAL:
+        raise InputError("entries of so large a product need factors with rational entries")
+    return Rational.of_matrix(matrix.rationals())
+
+
+def _irrational(cells: Counter[Any]) -> list[Eigenvalue]:
+    models = dict.fromkeys(model for model, *_ in cells)
+    return [x for model in models for x in model.spectrum.descending if x.family.degree > 1]
+
+
+def _moments(model: Rational, i: int, j: int, count: int) -> Moments:
+    return model.moments(select(Entry(i, j), model.V, Entries.rationals), count)[0]
+
+
+def _terms(cells: Counter[Any]) -> dict[Key, Any]:
+    """The weight of each product of eigenvalues, exact if only rational ones take part."""
+    irrational = _irrational(cells)
+    zero = (0,) * len(irrational)
+    terms: dict[Key, Any] = {(fmpq(1), zero): fmpq(1)}
+    for (model, i, j), count in cells.items():
+        weights = Weights(model.spectrum, EXP)
+        steps = [
+            (x.point() if x.family.degree == 1 else 1, [int(x == y) for y in irrational], weight)
+            for x, weight in weights.terms(_moments(model, i, j, weights.length))
+        ]
+        for _ in range(count):
+            earlier, terms = terms, {}
+            for (rational, exponents), total in earlier.items():
+                for factor, raised, weight in steps:
+                    part = rational * factor
+                    key = (part, tuple(map(int.__add__, exponents, raised)) if part else zero)
+                    terms[key] = terms.get(key, 0) + total * weight
+            if len(terms) > MOST_TERMS:
+                raise InputError(f"the entry is a sum of more than {MOST_TERMS:,} different terms")
+    return {key: weight for key, weight in terms.items() if not weight == 0}  # noqa: SIM201
+
+
+def _certified(cells: Counter[Any], f: Function, digits: int) -> arb:
+    irrational = _irrational(cells)
+
+    def total() -> list[arb]:
+        terms = _terms(cells)
+        if irrational and _no_walks(cells, len(terms)):
+            return [arb(0)]
+        roots, value = [x.ball() for x in irrational], arb(0)
+        for (rational, exponents), weight in terms.items():
+            point = math.prod(
+                (x**k for x, k in zip(roots, exponents, strict=True) if k), start=rational
+            )
+            value += f.enclose(point) * weight
+        return [value]
+
+    return certain(total, digits, 2**16)[0]
+
+
+def _no_walks(cells: Counter[Any], order: int) -> bool:
+    """Whether the entry is zero in every power of A; the first `order` powers decide that."""
+    for count in (min(order, 16), order):
+        walks = zip(*(_moments(*cell, count) for cell in cells), strict=True)
+        if any(map(all, walks)):
+            return False
+    return True

@@ -1,0 +1,144 @@
+"""Which signs expressions in a model's parameters can take, by z3.
+
+A sign is ruled out only when z3 proves it impossible. What z3 cannot decide stays possible, which
+can make an answer longer but never wrong.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import sympy
+
+from nestsym.lowrank.constants import certified, sign
+
+SIGNS = (1, 0, -1)
+_EFFORT = 300_000
+_MOST_MILLISECONDS = 2_000
+_MOST_POWER = 24
+
+
+def has_sign(value: Any, wanted: int) -> Any:
+    return value > 0 if wanted > 0 else value < 0 if wanted < 0 else value == 0
+
+
+class Signs:
+    """Every symbol is real, and each expression in `assumed` is positive."""
+
+    def __init__(self, assumed: Sequence[Any] = ()) -> None:
+        self._assumed = assumed
+        self._known: dict[Any, frozenset[int]] = {}
+
+    def of(self, expression: Any) -> frozenset[int]:
+        if not expression.free_symbols:
+            return frozenset([sign(expression)])
+        if expression not in self._known:
+            self._known[expression] = frozenset(cell[0] for cell in self.cells([expression]))
+        return self._known[expression]
+
+    def is_zero(self, expression: Any) -> bool:
+        """At all values of the parameters."""
+        if not expression.free_symbols:
+            return sign(expression) == 0
+        return bool(sympy.cancel(expression) == 0 or self.of(expression) == {0})
+
+    def is_nonnegative(self, expression: Any) -> bool:
+        return -1 not in self.of(expression)
+
+    def can_vanish(self, zeros: Sequence[Any], others: Sequence[Any]) -> bool:
+        """Whether all of `zeros` can be zero where none of the `others` is."""
+        encoding = _Encoding(self._assumed)
+        claims = [encoding.term(x) == 0 for x in zeros] + [encoding.term(x) != 0 for x in others]
+        return encoding.may_hold(claims)
+
+    def cells(
+        self, expressions: Sequence[Any], defined: Sequence[Any] = ()
+    ) -> Iterator[tuple[int, ...]]:
+        """The signs that they can take together, wherever those in `defined` have a value."""
+        encoding = _Encoding(self._assumed)
+        terms = [encoding.term(expression) for expression in expressions]
+        for expression in defined:
+            encoding.term(expression)
+
+        def extend(cell: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+            if cell and not encoding.may_hold(list(map(has_sign, terms, cell))):
+                return
+            if len(cell) == len(terms):
+                yield cell
+                return
+            for wanted in SIGNS:
+                yield from extend((*cell, wanted))
+
+        return extend(())
+
+
+class _Encoding:
+    """Polynomials in z3. Anything else is a new unknown, with a few true facts about it."""
+
+    def __init__(self, positive: Sequence[Any]) -> None:
+        import z3
+
+        self._z3 = z3
+        self._facts: list[Any] = []
+        self._terms: dict[Any, Any] = {}
+        for quantity in positive:
+            self._facts.append(self.term(quantity) > 0)
+
+    @cached_property
+    def _tactic(self) -> Any:
+        return self._z3.Tactic("qfnra-nlsat")
+
+    def may_hold(self, claims: Sequence[Any]) -> bool:
+        solver = self._tactic.solver()
+        solver.set(rlimit=_EFFORT, timeout=_MOST_MILLISECONDS)
+        solver.add(*self._facts, *claims)
+        return bool(solver.check() != self._z3.unsat)
+
+    def term(self, node: Any) -> Any:
+        if node not in self._terms:
+            self._terms[node] = self._encode(node)
+        return self._terms[node]
+
+    def _encode(self, node: Any) -> Any:
+        z3 = self._z3
+        if node.is_Rational:
+            return z3.RealVal(Fraction(int(node.p), int(node.q)))
+        if node.is_Add or node.is_Mul:
+            return (z3.Sum if node.is_Add else z3.Product)([self.term(x) for x in node.args])
+        if node.is_Pow and node.exp.is_Rational and max(abs(node.exp.p), node.exp.q) <= _MOST_POWER:
+            return self._power(node)
+        unknown = z3.FreshReal()
+        if isinstance(node, sympy.Abs):
+            self._facts += [unknown >= 0, unknown * unknown == self.term(node.args[0] ** 2)]
+        elif not node.free_symbols:
+            near = Fraction(certified(node, 30).str(30, radius=False))
+            margin = abs(near) / 10**28
+            self._facts += [
+                unknown >= z3.RealVal(near - margin),
+                unknown <= z3.RealVal(near + margin),
+            ]
+        real = node.xreplace(
+            {x: sympy.Dummy(real=True) for x in node.free_symbols if not x.is_real}
+        )
+        for impossible, known in zip(
+            SIGNS, (real.is_nonpositive, real.is_nonzero, real.is_nonnegative), strict=True
+        ):
+            if known:
+                self._facts.append(z3.Not(has_sign(unknown, impossible)))
+        return unknown
+
+    def _power(self, node: Any) -> Any:
+        z3, top, bottom = self._z3, int(node.exp.p), int(node.exp.q)
+        if top == -1 or (top == 1 and bottom > 1):
+            unknown = z3.FreshReal()
+            if top == -1:
+                self._facts.append(unknown * self.term(node.base ** (-node.exp)) == 1)
+            else:
+                self._facts += [
+                    unknown >= 0,
+                    z3.Product([unknown] * bottom) == self.term(node.base),
+                ]
+            return unknown
+        unit = sympy.Pow(node.base, node.exp / abs(top), evaluate=False)
+        return z3.Product([self.term(node.base if unit.exp == 1 else unit)] * abs(top))

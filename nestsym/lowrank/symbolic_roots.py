@@ -1,0 +1,157 @@
+"""The eigenvalues of a small matrix of SymPy expressions, all of them real."""
+
+from collections.abc import Sequence
+from functools import cmp_to_key, lru_cache
+from typing import Any, NamedTuple
+
+import sympy
+from flint import arb, ctx
+
+from nestsym.lowrank import formulas
+from nestsym.lowrank.balls import mpmath_number
+from nestsym.lowrank.constants import certified, simple_real_roots
+from nestsym.lowrank.signs import Signs
+
+Z = sympy.Dummy("z", real=True)
+
+
+class Root(sympy.Function):  # type: ignore[misc]
+    """`Root(k, c0, c1, ...)` is the k-th largest root of c0 + c1 z + ..., counting from 0.
+
+    The roots are real. It stands where radicals would be useless, and becomes an algebraic number
+    once the coefficients are rational.
+    """
+
+    is_real = True
+
+    @classmethod
+    def eval(cls, place: Any, *coefficients: Any) -> Any:
+        if all(coefficient.is_Rational or coefficient.is_Float for coefficient in coefficients):
+            exact = [sympy.Rational(coefficient) for coefficient in reversed(coefficients)]
+            roots = sympy.Poly(exact, sympy.Symbol("x")).real_roots()
+            return roots[-1 - place] if len(roots) == len(exact) - 1 else None
+        return None
+
+    def enclosure(self) -> arb:
+        return _enclosures(self.args[1:], ctx.prec)[self.args[0]]  # type: ignore[no-any-return]
+
+    def _eval_evalf(self, precision: int) -> Any:
+        if self.free_symbols:
+            return None
+        return sympy.Float(mpmath_number(certified(self, precision // 3 + 1)), precision=precision)
+
+
+@lru_cache(maxsize=64)
+def _enclosures(coefficients: tuple[Any, ...], _precision: int) -> list[arb]:
+    return simple_real_roots(list(coefficients))
+
+
+class Factor(NamedTuple):
+    """A monic factor of a characteristic polynomial, its constant first."""
+
+    coefficients: tuple[Any, ...]
+    multiplicity: Any
+
+    def roots(self, signs: Signs) -> list[Any]:
+        """Descending."""
+        degree = len(self.coefficients) - 1
+        if degree == 1:
+            return [tidy(-self.coefficients[0])]
+        if degree == 2:
+            trace, determinant = -self.coefficients[1], self.coefficients[0]
+            root = sympy.factor_terms(sympy.sqrt(tidy(formulas.discriminant(trace, determinant))))
+            root = root.replace(sympy.Abs, lambda x: x if signs.is_nonnegative(x) else sympy.Abs(x))
+            return list(map(sympy.factor_terms, formulas.quadratic_eigenvalues(tidy(trace), root)))
+        return [Root(place, *self.coefficients) for place in range(degree)]
+
+
+def is_long(root: Any) -> bool:
+    radicals = (x.base for x in root.atoms(sympy.Pow) if not x.exp.is_Integer)
+    return root.has(Root) or any(base.free_symbols and base.has(sympy.Add) for base in radicals)
+
+
+def tidy(expression: Any) -> Any:
+    """Factored, unless it is so long that this would be slow."""
+    if expression.has(Root, sympy.CRootOf) or sympy.count_ops(expression) > 150:
+        return expression
+    if not expression.free_symbols:
+        return sympy.expand(expression)
+    return min(sympy.factor(expression), expression, key=sympy.count_ops)
+
+
+def factors(matrix: Any) -> list[Factor]:
+    """Of the characteristic polynomial."""
+    found = []
+    for nodes in matrix.strongly_connected_components():
+        block = matrix.extract(nodes, nodes)
+        for factor, times in sympy.factor_list(_characteristic(block).as_numer_denom()[0])[1]:
+            if factor.has(Z):
+                found += [Factor(part, times * again) for part, again in _square_free(factor)]
+    return found
+
+
+def _characteristic(matrix: Any) -> Any:
+    """With each radical or function as a symbol, SymPy stays in a fast polynomial ring."""
+    atoms = matrix.atoms(sympy.Function, sympy.CRootOf)
+    atoms |= {power for power in matrix.atoms(sympy.Pow) if not power.exp.is_Integer}
+    hidden = {atom: sympy.Dummy() for atom in atoms}
+    stored = matrix.xreplace(hidden).to_DM()
+    shown = {symbol: atom for atom, symbol in hidden.items()}
+    coefficients = [stored.domain.to_sympy(c).xreplace(shown) for c in stored.charpoly()[::-1]]
+    return sympy.together(sum(sympy.expand(c) * Z**k for k, c in enumerate(coefficients)))
+
+
+def _square_free(factor: Any) -> list[tuple[tuple[Any, ...], int]]:
+    """Factoring treats √2 as a symbol, so it can miss a repeated root or a root at zero."""
+    coefficients = _monic(factor)
+    if (
+        len(coefficients) > 2
+        and factor.free_symbols == {Z}
+        and not all(c.is_Rational for c in coefficients)
+    ):
+        if Signs().is_zero(coefficients[0]):
+            rest = sum(c * Z**k for k, c in enumerate(coefficients[1:]))
+            return [((sympy.S.Zero, sympy.S.One), 1), *_square_free(rest)]
+        with ctx.workprec(2048):
+            if len(coefficients) > 3 and not simple_real_roots(list(coefficients))[0].is_finite():
+                parts = sympy.Poly(factor, Z, extension=True).sqf_list()[1]
+                return [(_monic(part.as_expr()), times) for part, times in parts]
+    return [(coefficients, 1)]
+
+
+def _monic(polynomial: Any) -> tuple[Any, ...]:
+    terms = sympy.collect(sympy.expand(polynomial), Z, evaluate=False)
+    degree = max(sympy.degree(power, Z) for power in terms)
+    return tuple(tidy(terms.get(Z**k, sympy.S.Zero) / terms[Z**degree]) for k in range(degree + 1))
+
+
+def distinct(found: Sequence[Factor], signs: Signs) -> dict[Any, Any]:
+    """Each root with its multiplicity, descending as far as the order is known."""
+    counts: dict[Any, Any] = {}
+    for factor in found:
+        for root in factor.roots(signs):
+            same = (x for x in (sympy.S.Zero, *counts) if _surely_equal(root, x, signs))
+            key = next(same, root)
+            counts[key] = counts.get(key, 0) + factor.multiplicity
+
+    def order(one: Any, other: Any) -> int:
+        return at_least(other, one, signs) - at_least(one, other, signs)
+
+    if not any(root.free_symbols for root in counts):
+        return {root: counts[root] for root in sorted(counts, key=cmp_to_key(order))}
+    above = {root: sum(order(root, other) > 0 for other in counts) for root in counts}
+    return {root: counts[root] for root in sorted(counts, key=above.__getitem__)}
+
+
+def _surely_equal(one: Any, other: Any, signs: Signs) -> bool:
+    difference = one - other
+    if difference.free_symbols:
+        return not difference.has(Root) and sympy.expand(difference) == 0
+    return signs.is_zero(difference)
+
+
+def at_least(one: Any, other: Any, signs: Signs) -> bool:
+    """Whether that is known, at all values of the parameters."""
+    if isinstance(one, Root) and isinstance(other, Root) and one.args[1:] == other.args[1:]:
+        return bool(one.args[0] <= other.args[0])
+    return signs.is_nonnegative(one - other)
