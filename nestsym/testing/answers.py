@@ -25,7 +25,12 @@ def limit_vector(matrix: Array, metric: str, regime: str = "", digits: int = DIG
     found = nestsym.limits(matrix, metric, digits)
     top = found.blocks[-1]
     is_slow = any(block.growth == top.growth and not block.survives for block in found.blocks)
-    limits = {"fitness": found.fitness, "complexity": found.complexity}
+    # FCM blocks that survive side by side owe their scales to the start, even where they are twins.
+    is_free = metric == "fcm" and not is_slow and sum(b.survives for b in found.blocks) > 1
+    limits = {
+        name: [None if is_free and score != 0 else score for score in scores]
+        for name, scores in (("fitness", found.fitness), ("complexity", found.complexity))
+    }
     return {
         "id": _identity(metric, matrix.tolist()),
         "regime": regime,
@@ -33,7 +38,7 @@ def limit_vector(matrix: Array, metric: str, regime: str = "", digits: int = DIG
         "matrix": matrix.tolist(),
         "convergence": "power" if is_slow else "exponential",
         "required": not is_slow,
-        "determined": found.is_determined,
+        "determined": found.is_determined and not is_free,
         "certified": all(block.certified for block in found.blocks),
         **{name: _texts(scores) for name, scores in limits.items()},
         "blocks": [

@@ -58,6 +58,12 @@ def test_float_iterates_are_right(matrix, metric, step):
     assert_iterate(matrix, (scores.fitness, scores.complexity), step, metric)
 
 
+def test_the_scale_between_twins_is_not_demanded():
+    assert_limit([[1, 0], [0, 1]], [1, 5])
+    with pytest.raises(AssertionError):
+        assert_limit([[1, 0, 0], [1, 0, 0], [0, 1, 1]], [1, 1, 5])
+
+
 def test_assertions_fail_with_evidence():
     with pytest.raises(AssertionError, match=r"expected 0.5 1.5\n  got      1 1"):
         assert_limit([[1, 1, 0], [1, 1, 1]], [3, 3])

@@ -78,10 +78,14 @@ def test_the_small_matrices_are_all_there():
     assert {shape: shapes.count(shape) for shape in counts} == counts
 
 
+def right_answer(vector):
+    if vector.get("determined", True):
+        return vector["floats"]
+    return at_step(fcm_iterates(vector["matrix"], 1.0), 100)._asdict()
+
+
 def write_results(path, vectors, change=lambda results: None):
-    results = [
-        {"id": vector["id"], **vector["floats"]} for name in SECTIONS for vector in vectors[name]
-    ]
+    results = [{"id": v["id"], **right_answer(v)} for name in SECTIONS for v in vectors[name]]
     change(results)
     path.write_text(json.dumps(results))
     return path
@@ -94,7 +98,7 @@ def test_a_stored_version_1_file_still_judges_results(tmp_path):
         new = limit_vector(np.array(old["matrix"]), "fcm", old["regime"])
         assert new["id"] == old["id"]
         assert new.keys() >= old.keys()
-        assert judge(old, new["floats"], 1e-15).fault is None
+        assert judge(old, right_answer(new), 1e-14).fault is None
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def _row_major(entries: Table) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
 
 
 def _cells(entries: Table, chosen: NDArray[np.intp], values: NDArray[Any]) -> Table:
-    nonzero = values != 0
+    nonzero = values.astype(bool)
     return replace(
         entries,
         row_index=entries.row_index[chosen[nonzero]],

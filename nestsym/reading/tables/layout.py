@@ -61,8 +61,10 @@ class Layout:
             return False
         if self.name_columns:
             [column] = self.name_columns
-            is_second_end = grid.width <= 3 and column > 0
-            return is_second_end or 3 * self._repeats_in(column) >= max(1, grid.height - 1)
+            repeats = self._repeats_in(column)
+            if grid.width <= 3:
+                return column > 0 or repeats > 0
+            return 3 * repeats >= grid.height
         if not self._may_be_numbered_edges():
             return False
         if self.square:
@@ -130,7 +132,7 @@ class Layout:
             return blank
         corner = self.first_row[0]
         if role_of(corner) or (is_name(corner) and not any(map(is_name, self.first_row[1:]))):
-            return 0 if self.grid.width > 1 else None
+            return 0 if self.grid.width > 1 and not self._repeats_in(0) else None
         if self.square:
             return 0 if self.grid.width == self.grid.height else None
         first_column = self.grid.texts_of(self.grid.cells[1:, 0])
@@ -153,7 +155,7 @@ class Layout:
         return not self._repeats_in(0) and "values" not in roles
 
     def _repeats_in(self, column: int) -> int:
-        names = self.grid.cells[1:, column]
+        names = self.grid.cells[:, column]
         return len(names) - len(self.grid.distinct(names))
 
     def _over_numbers(self) -> list[str]:

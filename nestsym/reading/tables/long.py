@@ -100,6 +100,9 @@ def _roles(layout: Layout, body: Grid, headings: list[str]) -> Roles:
         for at, heading in enumerate(headings)
         if at not in chosen.values() and heading and (body.cells[:, at] != BLANK).any()
     ]
+    for at in set(range(len(headings))) - {*free, *chosen.values()}:
+        if len(headings) <= 3 and role_of(headings[at]):
+            raise InputError(f"the column {shown(headings[at])} is empty")
     constant = [at for at in free if (body.cells[:, at] == body.cells[0, at]).all()]
     idle = [at for at in free if role_of(headings[at]) == "time"]
     if len(free) + len(chosen) > 3:
@@ -132,8 +135,8 @@ def _roles(layout: Layout, body: Grid, headings: list[str]) -> Roles:
             take(role, candidates[:1])
     if not {"rows", "columns"} <= chosen.keys() or ("values" not in chosen and numeric(candidates)):
         raise InputError(
-            "a long table needs a filled column of row names and one of column names, and it is "
-            f"unclear which they are among {listed(headings)} ({layout.grid.place(0)}): choose "
+            "it is unclear which columns hold the row names, the column names and the values, "
+            f"among {listed(headings)} ({layout.grid.place(0)}): choose "
             "with --rows, --columns and --values; or give --layout matrix, or --skip N"
         )
     unused = [at for at in free if at not in chosen.values() and at not in constant]

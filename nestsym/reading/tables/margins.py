@@ -29,7 +29,7 @@ def species_among(names: Sequence[str], side: str) -> tuple[NDArray[np.bool_], l
     """Which names are not sampling effort, and a note on each one that is."""
     # Some of the published files have a stray quotation mark after the label.
     kept = np.array([name.lower().strip('"') not in _SAMPLING_EFFORT for name in names], bool)
-    left_out = [names[at].strip('"') for at in np.flatnonzero(~kept)]
+    left_out = [names[at].strip('"') for at in np.flatnonzero(~kept).tolist()]
     return kept, [
         f"Left out {side} {shown(name)}: it is sampling effort, not a species." for name in left_out
     ]

@@ -36,8 +36,9 @@ def number_in(text: str, mark: str = ".") -> Number | None:
     """The value of `text` when `mark` is the decimal mark, or None."""
     if len(text) > MOST_CHARACTERS:
         return None
-    if text.isdecimal():
-        return int(text)
+    whole, _, places = text.partition(mark)
+    if (plain := whole + places).isdecimal():
+        return _quotient(int(plain), 10 ** len(places))
     if not text.isascii():
         # Full-width digits and no-break spaces are plain ones; a superscript or a ½ is not.
         if any(unicodedata.category(character) == "No" for character in text):
@@ -123,5 +124,4 @@ def _numbers_in(texts: list[str], mark: str, missing_as_zero: bool) -> list[Numb
 
 
 def _quotient(numerator: int, denominator: int) -> Number:
-    whole, rest = divmod(numerator, denominator)
-    return Fraction(numerator, denominator) if rest else whole
+    return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator

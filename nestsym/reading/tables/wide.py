@@ -59,7 +59,7 @@ def wide_table(layout: Layout) -> Table:
     values = values_by_text(
         grid, cells, options, lambda i, j: f"{body.place(i)} ({cell_name(rows[i], columns[j])})"
     )
-    row_index, column_index = np.nonzero((values != 0)[cells])
+    row_index, column_index = np.nonzero(values.astype(bool)[cells])
     entries = values[cells[row_index, column_index]]
     return Table(rows, columns, row_index, column_index, entries, tuple(notes))
 
