@@ -62,6 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
         return _STATUS.get(result.verdict, 1)
     entries = file_entries(arguments.file)
     counts: Counter[str] = Counter()
+    status = 0
     with closing(results_in_order(entries, seconds)) as results:
         for entry in entries:
             _progress(f"checking line {entry.line} of {entries[-1].line}")
@@ -70,6 +71,9 @@ def run(arguments: argparse.Namespace) -> int:
             if found is not None:
                 _show(found, arguments)
                 counts[found.verdict] += 1
+                status = max(
+                    status, 0 if entry.kind == "skipped" else _STATUS.get(found.verdict, 1)
+                )
     if not arguments.json:
         print(", ".join(f"{count} {name}" for name, count in counts.items()), file=sys.stderr)
-    return max((_STATUS.get(verdict, 1) for verdict in counts), default=0)
+    return status

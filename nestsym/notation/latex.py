@@ -23,7 +23,7 @@ from nestsym.notation.layout import (
 from nestsym.notation.names import FUNCTION_LETTERS, name_as_latex
 
 _FUNCTIONS = {name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log")}
-_FUNCTIONS |= {"atan": r"\arctan"}
+_FUNCTIONS |= {"atan": r"\arctan", "det": r"\det"}
 _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|left|lim|max_|min_)")
 _GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\|[^|]*\|")
 
@@ -32,9 +32,29 @@ def _prefix(template: str, body: int) -> Form:
     return Form(template, Level.PRODUCT, {body: Level.PRODUCT}, open=True)
 
 
+def _derivative(sign: str) -> Form:
+    return Form(rf"\frac{{{sign}}}{{{sign}#1}} #2", Level.PRODUCT, {2: Level.POWER}, open=True)
+
+
 def _integral(low: str, high: str) -> Form:
     template = rf"\int_{{{low}}}^{{{high}}} #2 \, \mathrm{{d}}#1"
     return Form(template, Level.PRODUCT, {2: Level.PRODUCT}, open=True)
+
+
+def _powers(high: str) -> Form:
+    template = rf"\sum_{{#1=0}}^{{{high}}} #2 #3^{{#1}}"
+    return Form(template, Level.PRODUCT, {2: Level.PRODUCT, 3: Level.ATOM}, open=True)
+
+
+def _ordered(name: str, sign: str) -> dict[str, Form]:
+    def integral(high: str) -> str:
+        return rf"\left(\int_{{0}}^{{{high}}} #2 \, \mathrm{{d}}#1\right)"
+
+    needs = {2: Level.PRODUCT}
+    return {
+        f"{name}_integral": Form(f"{sign}{integral('#4')}^{{#3}}", Level.PRODUCT, needs),
+        f"{name}_exp": Form(rf"{sign}\exp{integral('#3')}", Level.PRODUCT, needs),
+    }
 
 
 _NEGATION = Form("-#1", Level.SIGNED, {1: Level.KRONECKER})
@@ -81,16 +101,12 @@ _FORMS = {
     "nearing": Form(r"#1 \to #2"),
     "nearing+": Form(r"#1 \to #2^{+}", needs={2: Level.ATOM}),
     "nearing-": Form(r"#1 \to #2^{-}", needs={2: Level.ATOM}),
-    "derivative": Form(
-        r"\frac{\mathrm{d}}{\mathrm{d}#1} #2", Level.PRODUCT, {2: Level.POWER}, open=True
-    ),
+    "derivative": _derivative(r"\mathrm{d}"),
+    "partial": _derivative(r"\partial "),
     "integral": _integral("#3", "#4"),
     "integral_from": _integral("#3", r"\infty"),
     "integral_up_to": _integral(r"-\infty", "#3"),
     "integral_over_line": _integral(r"-\infty", r"\infty"),
-    "matrix_add": infix(" + ", Level.SUM),
-    "matrix_sub": infix(" - ", Level.SUM),
-    "matrix_neg": _NEGATION,
     "matrix_pow": _POWER,
     "transpose": Form(r"#1^{\mathsf{T}}", Level.POWER, {1: Level.ATOM}),
     "kron": Form(r"#1 \otimes #2", Level.KRONECKER, {1: Level.POWER, 2: Level.POWER}),
@@ -98,8 +114,19 @@ _FORMS = {
     "zero": Form(r"\mathbf{0}_{#1 \times #2}", needs={1: Level.PRODUCT, 2: Level.PRODUCT}),
     "table": Form(r"\left[#3\right]_{#1 \leq #4,\, #2 \leq #5}"),
     "inverse": Form("#1^{-1}", Level.POWER, {1: Level.ATOM}),
+    "minimum_where": _prefix(r"\min_{#5 \leq #1 \leq #6,\ #4} #2", 2),
+    "near": Form(r"#2 \quad \text{for } #1 \text{ near } #3", Level.CLAUSE, {2: Level.IMPLICATION}),
+    "eigenvalue": Form(r"\lambda_{#2}\left(#1\right)"),
+    "diagonal": Form(r"\operatorname{diag}\left(#2\right)_{#1=1}^{#3}", Level.POWER),
+    "expm": Form("e^{#1}", Level.POWER),
+    "matrix_continuous": Form(r"#2 \text{ is continuous for } #3 \leq #1 \leq #4", Level.CLAUSE),
+    "infinite_matrix_sum": _prefix(r"\sum_{#1=0}^{\infty} #2", 2),
+    "power_series": _powers(r"\infty"),
+    "matrix_polynomial": _powers("#4"),
+    **_ordered("time_ordered", r"\mathcal{T}"),
+    **_ordered("anti_time_ordered", r"\bar{\mathcal{T}}"),
 }
-_OPERATOR_NAMES = {"trace": "tr", "matrix_exp": "exp"}
+_OPERATOR_NAMES = {"trace": "tr", "signature": "sig", "multiplicity": "mult"}
 
 
 def _outline(text: str) -> str:
@@ -178,7 +205,7 @@ class _Latex(Printer):
 
     def _scoped(self, piece: Piece, bound: Term) -> Piece:
         """Brackets show where a bound variable ends, if its letter has another use outside."""
-        reused = self.reads_back and bound.name in self.free_names
+        reused = self.reads_back and bound.name in self.reused_names
         return Piece(self.bracketed(piece.text)) if reused else piece
 
     def _juxtaposed(self, term: Term) -> Piece:
@@ -191,6 +218,8 @@ class _Latex(Printer):
         last = left.args[1] if left.op is MUL else left
         mistakable = (
             second.text[0].isdigit()
+            or (self.reads_back and last.op is SYMBOL and last.name == "d")
+            or (self.reads_back and last.name.endswith("'"))
             or (last.op is NUMBER and second.text.startswith(r"\frac"))
             or (
                 last.op is SYMBOL
@@ -220,7 +249,7 @@ class _Latex(Printer):
         piece = self.piece(base)
         if base.op.name in _FUNCTIONS and base.op.compute:
             command = _FUNCTIONS[base.op.name]
-            if is_natural_literal(exponent):
+            if is_natural_literal(exponent) and command != r"\det":
                 raised = f"{command}^{{{self.text(exponent)}}}"
                 return Piece(raised + piece.text.removeprefix(command), Level.POWER)
             piece = replace(piece, level=Level.POWER)

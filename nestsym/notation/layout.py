@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from fractions import Fraction
+from itertools import pairwise
 from typing import ClassVar
 
 from nestsym.digits import exact_text
@@ -25,7 +26,7 @@ from nestsym.kernel.language.logic import (
     conjuncts,
     defined,
 )
-from nestsym.kernel.language.numbers import DIV, MUL, NEG, IsInteger
+from nestsym.kernel.language.numbers import ADD, DIV, MUL, NEG, SUB, IsInteger
 from nestsym.kernel.terms import (
     APPLY,
     INT,
@@ -133,6 +134,15 @@ def chains(formulas: Sequence[Term]) -> list[list[Term]]:
     return groups
 
 
+def _lined_up(formulas: Sequence[Term]) -> list[Term]:
+    """Python turns `0 < x` into `x > 0`; before `x < 1` it is turned back."""
+    lined = list(formulas)
+    for place, (first, second) in enumerate(pairwise(formulas)):
+        if first.op in (Gt, Ge) and second.op in (Lt, Le) and first.args[0] is second.args[0]:
+            lined[place] = (Lt if first.op is Gt else Le)(*reversed(first.args))
+    return lined
+
+
 def _bare_function(term: Term) -> Term:
     """f, for the lambda that takes x to f(x)."""
     if term.op is LAMBDA and term.args[-1].op is APPLY and term.args[-1].args[1:] == term.args[:-1]:
@@ -150,6 +160,14 @@ def opened(function: Term) -> tuple[Term, ...]:
     return *variables, function(*variables)
 
 
+# Operators on matrices that look the same as those on numbers.
+_PRINTED_AS = {
+    **{f"matrix_{name}": name for name in ("add", "sub", "neg", "sum", "tends_to")},
+    **{f"matrix_{name}": name for name in ("derivative", "integral")},
+    **{f"has_matrix_{name}": f"has_{name}" for name in ("derivative", "integral")},
+}
+
+
 class Printer:
     """Prints by `forms`, or by the method `print_NAME` for an operator that needs more care."""
 
@@ -159,7 +177,12 @@ class Printer:
 
     def __init__(self, *roots: Term, reads_back: bool = False) -> None:
         self.reads_back = reads_back
-        self.free_names = {free.name for root in roots for free in root.free}
+        # The names that may be free at a place where something binds them again.
+        self.reused_names = {free.name for root in roots for free in root.free}
+        for term in subterms(*roots) if reads_back else ():
+            if term.op is LAMBDA:
+                inner = (part for part in subterms(term.args[-1]) if part.op is LAMBDA)
+                self.reused_names |= {term.args[0].name} & {part.args[0].name for part in inner}
         self.names = {term.name for term in subterms(*roots) if term.op is SYMBOL}
         self._pieces: dict[Term, Piece] = {}
 
@@ -180,8 +203,13 @@ class Printer:
         return self.named(term.op.name, None, term.args)
 
     def piece(self, term: Term) -> Piece:
-        if term not in self._pieces:
-            self._pieces[term] = self._print(term)
+        # A long sum or product is printed from its first part on, to keep the stack shallow.
+        run = [term]
+        while run[-1] not in self._pieces and run[-1].op in (ADD, SUB):
+            run.append(run[-1].args[0])
+        for part in reversed(run):
+            if part not in self._pieces:
+                self._pieces[part] = self._print(part)
         return self._pieces[term]
 
     def text(self, term: Term, least: Level = Level.CLAUSE) -> str:
@@ -213,12 +241,11 @@ class Printer:
             return self._defined(term.op, term.args)
         if (size := unsigned(term)) is not None:
             return self.fill("neg", size)
-        method: Callable[[Term], Piece] | None = getattr(self, f"print_{term.op.name}", None)
+        name = _PRINTED_AS.get(term.op.name, term.op.name)
+        method: Callable[[Term], Piece] | None = getattr(self, f"print_{name}", None)
         if method is not None:
             return method(term)
-        if term.op.name in self.forms:
-            return self.fill(term.op.name, *term.args)
-        return self.unknown(term)
+        return self.fill(name, *term.args) if name in self.forms else self.unknown(term)
 
     def _defined(self, definition: Definition, args: Sequence[Term]) -> Piece:
         count = len(definition.variables)
@@ -261,8 +288,8 @@ class Printer:
 
     def joined(self, formulas: Sequence[Term], separator: str) -> Piece:
         pieces = []
-        for first, *rest in chains(formulas):
-            piece = self.piece(first)
+        for first, *rest in chains(formulas if self.reads_back else _lined_up(formulas)):
+            piece = self.fill(first.op.name, *first.args) if rest else self.piece(first)
             for link in rest:
                 piece = self.fill(link.op.name, Piece(piece.text), link.args[1])
             pieces.append(piece)
@@ -327,11 +354,26 @@ class Printer:
         return self.fill("eq", limit, value)
 
     def print_tends_to_infinity(self, term: Term) -> Piece:
+        variable, body = opened(term.args[0])
+        if body.op is NEG:
+            limit = self.print_limit(term.op(LAMBDA(variable, body.args[0])))
+            return self.fill("eq", limit, self.fill("neg", self.fill("infinity")))
         return self.fill("eq", self.print_limit(term), self.fill("infinity"))
+
+    def print_eq(self, term: Term) -> Piece:
+        left, right = term.args
+        if left is right and left.op.name in ("series", "integral_from", "integral_over_line"):
+            # Equal to itself says only that it converges.
+            return self.fill("lt", left, self.fill("infinity"))
+        return self.fill("eq", left, right)
+
+    def print_has_infinite_matrix_sum(self, term: Term) -> Piece:
+        return self.fill("eq", self.fill("infinite_matrix_sum", term.args[0]), term.args[1])
 
     def print_derivative(self, term: Term) -> Piece:
         variable, body = opened(term.args[0])
-        piece, point = self.fill("derivative", variable, body), term.args[1]
+        form = "partial" if body.free and variable not in body.free else "derivative"
+        piece, point = self.fill(form, variable, body), term.args[1]
         if point.op is SYMBOL and point.name == variable.name:
             return piece
         return self.fill("at", piece, self.fill("eq", variable, point))

@@ -17,7 +17,7 @@ from nestsym.provers.core import ProofFailed
 from nestsym.provers.witnesses import far, lines, models
 from nestsym.provers.witnesses.sampling import Sampler
 from nestsym.provers.witnesses.simplifying import simplified
-from nestsym.provers.witnesses.trials import Outcome, Point, Trials
+from nestsym.provers.witnesses.trials import Outcome, Point, Trials, height
 
 Prove = Callable[[Term], Theorem]
 
@@ -87,10 +87,21 @@ class Search:
                 for tried in (simplified(self.trials, point), point):
                     if found := self._instance(self.statement.false_at(tried), tried, outcome):
                         return found
-            elif outcome is Outcome.UNDEFINED and not self.exception and self._proofs_left[outcome]:
-                point = simplified(self.trials, point)
-                self.exception = self._instance(self.statement.fails_at(point), point, outcome)
         return None
+
+    def find_exception(self, by_proof: bool = True) -> Instance | None:
+        """Make certain of one of the points so far at which the conclusion looked undefined."""
+        suspects = self.trials.points(Outcome.UNDEFINED)
+        suspects.sort(key=lambda point: sum(map(height, point.values())))
+        for point in suspects[: 5 * _MOST_PROOFS]:
+            formula = self.statement.fails_at(point)
+            with suppress(KernelError):
+                self.exception = self.exception or Instance(point, rules.compute(formula))
+        # The simplest point often lies on a boundary, where a proof is hardest.
+        for point in (*suspects[:2], *suspects[3::4]) if by_proof else ():
+            formula = self.statement.fails_at(point)
+            self.exception = self.exception or self._instance(formula, point, Outcome.UNDEFINED)
+        return self.exception
 
     def _computes(self, point: Point) -> bool:
         """Whether evaluation alone refutes the statement there."""

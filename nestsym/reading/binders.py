@@ -146,6 +146,6 @@ BY_NAME: dict[str, Callable[[Scope, Node], Term]] = {
     "prod": _ranged("prod", Product, InfiniteProduct),
     "limit": _limit,
     "diff": _derivative,
-    r"\partial": _derivative,
+    "d/d": _derivative,
     "integral": _integral,
 }

@@ -94,7 +94,7 @@ def declared_integers(conditions: Sequence[Node]) -> frozenset[str]:
 
 def hypotheses(scope: Scope, condition: Node) -> list[Term]:
     if condition.kind == "chain":
-        return [link for link in links(scope, condition, drop_trivial=True)]
+        return links(scope, condition, drop_trivial=True)
     subject = scope.term(condition.args[0])
     found = []
     for kind in condition.text.split():

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 MOST_DIRECTIVES = 500
-_DIRECTIVE = re.compile(r"(let|assume)\s+(?=[^\s=<>!+*/^-]|-\S)|forget\s*$", re.IGNORECASE)
+_DIRECTIVE = re.compile(
+    r"(let|assume)(?::|\s+that)?\s+(?=[^\s=<>!+*/^-]|-\S)|forget\s*$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Entry:
     text: str
     directives: tuple[Directive, ...] = ()
     kind: Literal["statement", "formula", "directive", "skipped", "unsupported"] = "statement"
+    notes: tuple[str, ...] = ()
 
 
 def directive_in(line: int, text: str) -> Directive | None:

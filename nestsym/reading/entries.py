@@ -1,11 +1,13 @@
 """Reading one entry of a derivation, under the directives before it."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 
 from nestsym.errors import InputError
 from nestsym.reading import clauses
 from nestsym.reading.derivations import MOST_DIRECTIVES, Directive, Entry
+from nestsym.reading.meanings import Abbreviation
 from nestsym.reading.statements import Reading, Setting, read_tree, within_depth
 from nestsym.reading.syntax.nodes import Node, names_in
 from nestsym.reading.syntax.parser import parse
@@ -17,7 +19,7 @@ class NotAClaim(Exception):
 
 def _applied(setting: Setting, directive: Directive) -> Setting:
     with within_depth(directive.source):
-        tree = parse(directive.source, directive.start, directive.latex)
+        tree = parse(directive.source, directive.start, directive.latex, setting.functions)
         return setting.letting(tree) if directive.word == "let" else setting.assuming(tree)
 
 
@@ -32,19 +34,44 @@ def _setting(directives: tuple[Directive, ...]) -> Setting:
     try:
         return _applied(earlier, last)
     except InputError as error:
-        raise InputError(
-            f"line {last.line}, which this depends on, cannot be read: {error}"
-        ) from None
+        cause = f"line {last.line}, which this depends on, cannot be read"
+        if last.word != "let":
+            raise InputError(f"{cause}: {error}") from None
+        return _without_meaning(earlier, last, cause)
+
+
+def _without_meaning(setting: Setting, definition: Directive, cause: str) -> Setting:
+    """A name whose definition was not understood must not pass for a variable."""
+    head = re.split(r":?=|≔|\\coloneqq|\\triangleq", definition.source)[0]
+    try:
+        names = [parse(head, definition.start, definition.latex).args[0].args[0]]
+    except InputError:
+        return setting
+    spoilt = {}
+    while names:
+        node = names.pop()
+        if node.kind in ("name", "call", "applied"):
+            spoilt[node.text] = Abbreviation((), replace(node, kind="unreadable", text=cause), {})
+        else:
+            names += node.args
+    return replace(setting, abbreviations={**setting.abbreviations, **spoilt})
 
 
 def check_directive(entry: Entry) -> None:
     _applied(_setting(entry.directives[:-1]), entry.directives[-1])
+    if entry.directives[-1].latex:
+        raise NotAClaim("this name stands for its formula from here on")
 
 
 def read_entry(entry: Entry) -> Reading:
+    reading = _reading(entry)
+    return replace(reading, notes=(*reading.notes, *entry.notes))
+
+
+def _reading(entry: Entry) -> Reading:
     setting = _setting(entry.directives)
     with within_depth(entry.text):
-        tree = parse(entry.text, latex=entry.kind == "formula")
+        tree = parse(entry.text, 0, entry.kind == "formula", setting.functions)
         name = _named_by(tree, setting) if entry.kind == "formula" else None
         if name is None:
             return read_tree(tree, setting)

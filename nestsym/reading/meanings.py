@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd
 
 from nestsym.kernel.language import numbers
@@ -24,6 +25,7 @@ from nestsym.reading.syntax.nodes import Node
 LONGEST_RUN = 300
 MOST_NODES = 50_000
 _LARGEST_EXPONENT = 10_000
+_TOO_LARGE = "with its named parts written out, the statement is too large"
 _EULER = r"\euler"
 
 _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
@@ -103,7 +105,7 @@ class Scope:
     def term(self, node: Node) -> Term:
         self.findings.nodes += 1
         if self.findings.nodes > MOST_NODES:
-            raise node.refused("with its named parts written out, the statement is too large")
+            raise node.refused(_TOO_LARGE)
         match node.kind:
             case "number":
                 return _number(node)
@@ -169,11 +171,16 @@ class Scope:
 
     def _abbreviated(self, node: Node, args: tuple[Node, ...]) -> Term:
         named = self.abbreviations[node.text]
+        if named.body.kind == "unreadable":
+            raise node.refused(named.body.text)
         if len(args) != len(named.parameters):
             raise node.refused(f"{node.text} was defined with {len(named.parameters)} arguments")
         given = dict(zip(named.parameters, map(self.term, args), strict=True))
         inner = replace(self, abbreviations=named.earlier, bound={**self.bound, **given})
-        return inner.term(named.body)
+        term = inner.term(named.body)
+        if args and _size(term) > MOST_NODES:
+            raise node.refused(_TOO_LARGE)
+        return term
 
     def _group(self, node: Node) -> Term:
         if len(node.args) > 1:
@@ -207,6 +214,11 @@ class Scope:
         if name in _TWO_ARGUMENTS and len(args) == 2:
             return _TWO_ARGUMENTS[name](*args)
         raise node.refused(f"{name} cannot take {len(args)} argument" + "s" * (len(args) > 1))
+
+
+@lru_cache(maxsize=MOST_NODES)
+def _size(term: Term) -> int:
+    return 1 + sum(map(_size, term.args))
 
 
 def _number(node: Node) -> Term:

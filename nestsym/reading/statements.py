@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from nestsym.kernel.language.logic import AND
-from nestsym.kernel.terms import INT, Term, symbol
+from nestsym.kernel.language.logic import AND, Le, Lt
+from nestsym.kernel.terms import INT, SYMBOL, Term, symbol
 from nestsym.kernel.verdicts import Statement
+from nestsym.notation.text import as_text
 from nestsym.reading import clauses
-from nestsym.reading.meanings import Abbreviation, Scope
-from nestsym.reading.syntax.nodes import Node, Place, ReadError
+from nestsym.reading.meanings import LONGEST_RUN, Abbreviation, Scope
+from nestsym.reading.syntax.nodes import Node, Place, ReadError, names_in
 from nestsym.reading.syntax.parser import parse
+
+_VARIANT_SHAPES = ("varepsilon", "varphi", "vartheta", "varrho", "varkappa")
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,10 @@ class Setting:
 
     abbreviations: Mapping[str, Abbreviation] = field(default_factory=dict)
     conditions: tuple[Node, ...] = ()
+
+    @property
+    def functions(self) -> frozenset[str]:
+        return frozenset(name for name, named in self.abbreviations.items() if named.parameters)
 
     def assuming(self, listed: Node) -> "Setting":
         first, rest = clauses.flattened(listed)
@@ -65,10 +73,10 @@ def within_depth(source: str) -> Iterator[None]:
         raise ReadError("this is nested too deeply", Place(source, 0)) from None
 
 
-def read_statement(text: str, setting: Setting | None = None) -> Reading:
+def read_statement(text: str) -> Reading:
     """`RELATION [for CONDITION, ...]`. Raises `InputError`, with a caret under the place."""
     with within_depth(text):
-        return read_tree(parse(text), setting or Setting())
+        return read_tree(parse(text), Setting())
 
 
 def read_expression(text: str, integers: Iterable[str] = ()) -> Term:
@@ -87,12 +95,15 @@ def read_expression(text: str, integers: Iterable[str] = ()) -> Term:
 def read_tree(tree: Node, setting: Setting) -> Reading:
     claims, listed = clauses.flattened(tree)
     conditions = list(clauses.spread(listed))
+    if sum(len(clause.args) for clause in (*claims, *conditions)) > LONGEST_RUN:
+        raise tree.refused(f"this has more than {LONGEST_RUN} steps and conditions")
     declared = clauses.declared_integers([*setting.conditions, *conditions])
-    scope = Scope(declared, setting.abbreviations)
+    abbreviations = {**_other_shapes(claims), **setting.abbreviations}
+    scope = Scope(declared, abbreviations)
     links, own = _terms(scope, claims, conditions)
     undeclared = sorted(scope.findings.bounds)
     if undeclared:
-        scope = Scope(declared.union(undeclared), setting.abbreviations)
+        scope = Scope(declared.union(undeclared), abbreviations)
         links, own = _terms(scope, claims, conditions)
     general = _terms(scope, [], setting.conditions)[1]
     related = _related(general, [*links, *own])
@@ -105,6 +116,16 @@ def read_tree(tree: Node, setting: Setting) -> Reading:
         tuple(condition for condition in general if condition not in related),
         tuple(dict.fromkeys([*scope.findings.notes, *_notes(statement, scope)])),
     )
+
+
+def _other_shapes(claims: Sequence[Node]) -> dict[str, Abbreviation]:
+    """A condition on `epsilon` is about `\\varepsilon`, if the relation has only that shape."""
+    names = set().union(*map(names_in, claims))
+    return {
+        name.removeprefix("var"): Abbreviation((), Node("name", claims[0].place, name), {})
+        for name in names
+        if name.split("_")[0] in _VARIANT_SHAPES and name.removeprefix("var") not in names
+    }
 
 
 def _terms(
@@ -136,6 +157,17 @@ def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
         yield r"e is a variable. Euler's number is exp(1), or \mathrm{e} in LaTeX."
     if sum(name.startswith("<") for name in names) > 1:
         yield "Each average is read as a symbol of its own, unrelated to the others."
+    related = _related(statement.hypotheses, [statement.conclusion])
+    for condition in statement.hypotheses:
+        if condition.free and condition not in related:
+            yield f"The condition {as_text(condition)} is about no symbol of the relation."
+    for first, second in pairwise(statement.hypotheses):
+        bounds = (
+            first.op in (Lt, Le) and second.op in (Lt, Le) and first.args[1] is not second.args[0]
+        )
+        if bounds and not first.args[0].free and first.args[1].op is second.args[0].op is SYMBOL:
+            if not second.args[1].free:
+                yield f"{as_text(first)} and {as_text(second)} are read as separate conditions."
     for name in sorted(names):
         if len(name) > 1 and set(name) <= names:
             yield f"{name} is one variable, not {'*'.join(name)}."

@@ -114,12 +114,12 @@ def _refuted(
     )
     yield result
     if relation.op in RELATIONS:
-        sides = clock.attempt(0.5, partial(computed_sides, relation, point)) or [None, None]
+        *sides, gap = clock.attempt(0.5, partial(computed_sides, relation, point)) or [None] * 3
         left, right = (
             text or clock.attempt(_FOR_SIDES, partial(proved_side, side, point, step.trials))
             for text, side in zip(sides, relation.args, strict=True)
         )
-        result = replace(result, left=left, right=right)
+        result = replace(result, left=left, right=right, difference=gap)
         yield result
     brief = Clock(_FOR_NEAR_MISSES * clock.left)
     if nearby := brief.attempt(1, partial(near_miss, step.trials, point, brief)):

@@ -1,8 +1,7 @@
 """For a refuted statement, a nearby one that can be proved."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
 from itertools import chain, combinations, islice
 
 from flint import arb
@@ -11,9 +10,10 @@ from nestsym.claims.checks import conditions
 from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.steps import search_on
 from nestsym.kernel import verdicts
-from nestsym.kernel.canonical import collected
+from nestsym.kernel.canonical import ONE, collected
 from nestsym.kernel.language.logic import RELATIONS, Eq, Ge, Gt, Le, Lt, Ne
-from nestsym.kernel.language.numbers import ADD, MAX, MIN, NEG, POW, SUB, cos, sin
+from nestsym.kernel.language.numbers import ADD, DIV, MAX, MIN, MUL, NEG, POW, SUB, cos, sin
+from nestsym.kernel.rules import alike
 from nestsym.kernel.terms import (
     INT,
     LAMBDA,
@@ -26,10 +26,11 @@ from nestsym.kernel.terms import (
     substitute,
 )
 from nestsym.kernel.verdicts import Statement
+from nestsym.notation.layout import unsigned
 from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms
 from nestsym.provers.witnesses.trials import Outcome, Point, Trials
-from nestsym.reading.meanings import negative
+from nestsym.reading.meanings import negative, product
 
 _COUNTERPART = {ADD: SUB, SUB: ADD, MAX: MIN, MIN: MAX, sin: cos, cos: sin}
 _OTHER_RELATIONS = {Lt: (Le, Gt, Ge), Le: (Ge,), Gt: (Ge, Lt, Le), Ge: (Le,), Ne: (Eq,), Eq: ()}
@@ -73,19 +74,46 @@ def _constant(trials: Trials, term: Term, points: list[Point]) -> Term | None:
     return as_term(0) if values[0].contains(0) else next(closed_forms(float(values[0])), None)
 
 
+def _monomial(trials: Trials, term: Term, points: list[Point]) -> Term | None:
+    """A constant times powers of the symbols that the term seems to equal, such as 2*a*b."""
+    generic = next(
+        (p for p in points if as_term(0) not in p.values() and trials.value(term, p)), None
+    )
+    if generic is None:
+        return None
+    above, below = [], []
+    for variable in trials.symbols:
+        doubled = trials.value(term, {**generic, variable: 2 * generic[variable]})
+        ratio = 0.0 if doubled is None else float(arb(doubled / trials.value(term, generic)))
+        power = next((k for k in range(-4, 5) if abs(ratio - 2.0**k) < 1e-6), 0)
+        if power:
+            (above if power > 0 else below).append(
+                variable if abs(power) == 1 else variable ** abs(power)
+            )
+
+    def scaled(constant: Term) -> Term:
+        factors = above if constant is ONE and above else [constant, *above]
+        return reduce(DIV, below, reduce(MUL, factors))
+
+    constant = _constant(trials, term / scaled(ONE), points)
+    if constant is None or constant is as_term(0):
+        return None
+    size = unsigned(constant)
+    return scaled(constant) if size is None else negative(scaled(size))
+
+
 def _fitted(trials: Trials, relation: Term, points: list[Point]) -> Iterator[Term]:
-    """An equation with the constant, factor or offset that makes it fit."""
+    """An equation with the constant, factor or term that makes it fit."""
     left, right = relation.args
     if not right.free and (value := _constant(trials, left, points)) is not None:
         yield Eq(left, value)
     if not trials.symbols:
         return
-    factor = _constant(trials, left / right, points)
-    if factor is not None and factor is not as_term(0):
-        yield Eq(left, negative(right) if factor.value == Fraction(-1) else factor * right)
-    if (offset := _constant(trials, left - right, points)) is not None:
-        below = offset.op is NUMBER and offset.value < 0
-        yield Eq(left, right - -offset.value if below else right + offset)
+    if (factor := _monomial(trials, left / right, points)) is not None:
+        yield Eq(left, negative(right) if factor is as_term(-1) else product(MUL, factor, right))
+    if (offset := _monomial(trials, left - right, points)) is not None:
+        size = unsigned(offset)
+        yield Eq(left, right + offset if size is None else right - size)
 
 
 def _altered(trials: Trials, points: list[Point]) -> Iterator[Term]:
@@ -95,9 +123,9 @@ def _altered(trials: Trials, points: list[Point]) -> Iterator[Term]:
     left, right = relation.args
     yield from (other(left, right) for other in _OTHER_RELATIONS[relation.op])
     if relation.op is Eq:
-        yield from _fitted(trials, relation, points)
         yield from (Eq(left, edited) for edited in islice(_edits(right), _MOST_EDITS))
         yield from (Eq(edited, right) for edited in islice(_edits(left), _MOST_EDITS))
+        yield from _fitted(trials, relation, points)
         reals = sorted((free for free in right.free if free.sort is REAL), key=lambda s: s.name)
         for first, second in islice(combinations(reals, 2), 15):
             yield Eq(left, substitute(right, {first: second, second: first}))
@@ -111,7 +139,9 @@ def _candidates(trials: Trials, points: list[Point]) -> Iterator[Statement]:
         if conclusion.args[0] is not conclusion.args[1]:
             yield Statement(statement.hypotheses, conclusion)
     if len(trials.points(Outcome.HOLDS)) * 8 >= len(trials.tried):
-        yield from (statement.requiring(*added) for added in conditions.separating(trials, 0.3))
+        for added in conditions.separating(trials, least_kept=0.3):
+            if not any(alike(condition, relation) for condition in added):
+                yield statement.requiring(*added)
     if relation.op is Eq:
         yield from (Statement(statement.hypotheses, order(*relation.args)) for order in (Le, Ge))
 

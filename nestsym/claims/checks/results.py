@@ -10,8 +10,9 @@ class CheckResult:
     """A verdict, with its evidence as text.
 
     `witness` is a counterexample, or for `conditional` a point that shows the need for `requires`.
-    `left` and `right` are the two sides there, where they are certain. In a chain they belong to
-    `failing_step`, which is number `step`. A `suggestion` is a nearby statement that was proved.
+    `left` and `right` are the two sides there, where they are certain, and `difference` is given
+    if they look alike. In a chain they belong to `failing_step`, which is number `step`.
+    A `suggestion` is a nearby statement that was proved.
     """
 
     verdict: str
@@ -22,6 +23,7 @@ class CheckResult:
     cites: list[str] = field(default_factory=list)
     left: str | None = None
     right: str | None = None
+    difference: str | None = None
     step: int | None = None
     failing_step: str | None = None
     suggestion: str | None = None
@@ -40,6 +42,7 @@ class CheckResult:
             ("false at" if self.verdict == "refuted" else "undefined at", at),
             ("left side", self.left),
             ("right side", self.right),
+            ("left - right", self.difference),
             ("proved instead", self.suggestion),
             ("why", self.reason if self.read_as else None),
             ("cites", "; ".join(self.cites)),

@@ -16,7 +16,9 @@ from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms, magnitude
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
 
-_DIGITS = (15, 30, 60, 150, 600)
+_DIGITS = 15
+_DIGITS_IF_CLOSE = 40
+_BITS = (256, 2048, 16384)
 _LONGEST_FRACTION = 80
 _PROVED_DIGITS = 6
 
@@ -34,7 +36,7 @@ def _text(value: Number, digits: int) -> str | None:
 
 
 def _computed(side: Term, digits: int) -> str | None:
-    for bits in (bits_for(digits) + 64, 8 * bits_for(digits) + 1024):
+    for bits in _BITS:
         with suppress(KernelError), ctx.workprec(bits):
             if text := _text(Evaluation().value(side, {}), digits):
                 return text
@@ -42,24 +44,14 @@ def _computed(side: Term, digits: int) -> str | None:
 
 
 def computed_sides(relation: Term, point: Point) -> list[str | None]:
-    """With enough digits to tell the sides apart, if they differ. None where evaluation fails."""
-    sides = [substitute(side, point) for side in relation.args]
-    first = [_computed(side, _DIGITS[0]) for side in sides]
-    texts = first
-    for digits in _DIGITS[1:]:
-        if None in texts or not _look_alike(*map(str, texts)):
-            return texts if texts is first or None not in texts else first
-        texts = [_computed(side, digits) for side in sides]
-    return first
-
-
-def _look_alike(left: str, right: str) -> bool:
-    """Whether a decimal's last two digits are all that could set the numbers apart."""
-    decimals = [text.partition("e")[0].lstrip("-0.") for text in (left, right) if "." in text]
-    if not decimals or any(len(text.partition("e")[2]) > 5 for text in (left, right)):
-        return bool(decimals) and left == right
-    gap = abs(Fraction(left) - Fraction(right))
-    return gap * 10 ** (min(map(len, decimals)) - 3) <= abs(Fraction(left))
+    """Left, right, and their difference if it is hard to see. None where evaluation fails."""
+    left, right = (substitute(side, point) for side in relation.args)
+    is_close = False
+    with suppress(KernelError), ctx.workprec(_BITS[0]):
+        is_close = Evaluation().value(abs(left - right) * 10 ** (_DIGITS - 4) < abs(left), {})
+    texts = [_computed(side, _DIGITS_IF_CLOSE if is_close else _DIGITS) for side in (left, right)]
+    gap = _computed(left - right, _PROVED_DIGITS) if is_close else None
+    return [*texts, None if gap == "0" else gap]
 
 
 def proved_side(side: Term, point: Point, trials: Trials) -> str | None:

@@ -71,12 +71,12 @@ class Step:
     def _prove_if_plausible(self) -> Proof | None:
         if self.trials.points(Outcome.FALSE):
             return None
-        if self.search.exception is None:
+        if self.search.find_exception(by_proof=False) is None:
             return self._prove_with(())
         return self._first_proof(list(conditions.from_domain(self.trials))[:1])
 
     def _prove(self) -> Proof | None:
-        if self.search.exception is None:
+        if self.clock.attempt(0.5, self.search.find_exception) is None:
             return self._prove_with(())
         guesses = list(conditions.from_domain(self.trials))
         if not self.trials.points(Outcome.FALSE):

@@ -199,7 +199,7 @@ class Estimation(Evaluation):
             if _size(late - early) < _size(fine - coarse):
                 return _blurred(late, late - early)
             return _blurred(fine, 20 * (fine - coarse))
-        early, late, odd = (function(fmpq(n)) for n in (2**32, 2**64, 2**64 + 1))
+        early, late, odd = (function(fmpq(n)) for n in (2**80, 2**128, 2**128 + 1))
         error = _size(late - early) + _size(late - odd)
         if error > (min(_size(late), _size(early)) + 1) / 5:
             raise Undefined("the function seems to have no limit")

@@ -105,8 +105,6 @@ def line_points(sampler: Sampler, base: Point, steps: int) -> Iterator[Point]:
 
 def valley_points(sampler: Sampler, start: Point, evaluations: int) -> Iterator[Point]:
     """Where Nelder and Mead's search for the least relative margin ends."""
-    from scipy.optimize import minimize
-
     trials = sampler.trials
     moving = [v for v in sampler.order if v.sort is not INT and start[v].op is NUMBER]
     moving = [v for v in moving if sampler.range_of(v, start).only is None]
@@ -118,7 +116,9 @@ def valley_points(sampler: Sampler, start: Point, evaluations: int) -> Iterator[
             point[variable] = point[variable] if only is None else only
         return point
 
-    for relation in trials.relations if moving else ():
+    for relation in (r for r in trials.relations if moving and r.op is not Eq):
+        from scipy.optimize import minimize
+
         relative = margin(relation) / (abs(relation.args[0]) + abs(relation.args[1]) + 1)
 
         def objective(values: list[float], relative: Term = relative) -> float:

@@ -9,7 +9,7 @@ from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Place, ReadError
 from nestsym.reading.syntax.tokens import INVISIBLE, SUBSCRIPTS, SUPERSCRIPTS
 
 _IGNORED = (
-    rf"[\s~&{INVISIBLE}]+|%.*|\\[,;:!>\s]|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{{2}}\])?"
+    rf"[\s~{INVISIBLE}]+|%.*|\\[,;:!>\s]"
     r"|\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom|color)\s*\{[^{}]*\}"
     r"|\\(?:begin|end)\s*\{(?:split|aligned|gathered)\}|\\(?:left|right)\s*\."
     r"|\\(?:q?quad|(?:neg)?(?:thin|med|thick)space|enspace|(?:display|text|script)style"
@@ -18,6 +18,7 @@ _IGNORED = (
 )
 _LEXEME = re.compile(
     rf"(?P<ignored>{_IGNORED})"
+    r"|(?P<alignment>&|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?)|\\begin\{[a-z*]+\}"
     r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z]))"
     r"|\\(?:text(?:rm|normal|it|up)?|mbox)\s*\{(?P<words>[^{}]*)\}"
     rf"|\\not\s*=|\\[A-Za-z]+|\\.|[<>:]=|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|(?s:.)"
@@ -108,7 +109,7 @@ def latex_atoms(source: str, start: int, end: int) -> tuple[Atom, ...]:
         elif lexeme["words"] is not None:
             groups[-1][1].append(Atom(r"\text", at, words=lexeme["words"].strip()))
         else:
-            text = _USUAL.get(text.replace(" ", ""), text)
+            text = "&" if lexeme["alignment"] else _USUAL.get(text.replace(" ", ""), text)
             groups[-1][1].append(Atom(facing.get(text, text), at))
         facing = {}
     if len(groups) > 1:

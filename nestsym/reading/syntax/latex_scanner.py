@@ -21,10 +21,11 @@ _DIGITS = frozenset("0123456789")
 def scan_latex(source: str, start: int, end: int) -> Tokens:
     atoms = latex_atoms(source, start, end)
     # A displayed formula ends with the punctuation of its sentence.
-    while atoms and (atoms[-1].text in ".," or atoms[-1].words in (".", ",", ";")):
+    while atoms and (atoms[-1].text in ".,&" or atoms[-1].words in (".", ",", ";")):
         atoms = atoms[:-1]
     scanner = _Scanner(source)
     scanner.scan(atoms)
+    scanner.tokens.mark_trailing_conditions()
     return scanner.tokens
 
 
@@ -94,6 +95,8 @@ class _Scanner:
             self._script(atom, rest)
         elif text[0] in SUPERSCRIPTS:
             tokens.superscript(text, at)
+        elif text == "&":
+            tokens.is_broken |= tokens.after_operand
         elif text == "!":
             tokens.add("POSTFIX", text, at)
         elif text in ("|<", "|>"):
@@ -169,7 +172,7 @@ class _Scanner:
 
     def _derivative(self, atom: Atom, top: deque[Atom], bottom: deque[Atom]) -> bool:
         """d/dx, d^2/dx^2 or df/dx, as operators before what they act on."""
-        if not top or not bottom or top.popleft().text != bottom[0].text:
+        if not top or not bottom or (sign := top.popleft().text) != bottom[0].text:
             return False
         variable = self._take_differential(bottom)
         order = "".join(part.spelling for part in bottom)
@@ -179,8 +182,9 @@ class _Scanner:
             raise self.tokens.error("the orders of this derivative do not match", atom.at)
         if top:
             self.tokens.begin("{", atom.at)
+        operator = "∂/∂" if sign == r"\partial" and not top else "d/d"
         for _ in range(int(order[1:] or 1)):
-            self.tokens.add("PREFIX", f"d/d{variable[0]}", atom.at)
+            self.tokens.add("PREFIX", operator + variable[0], atom.at)
         if top:
             self._group(Atom("{", top[0].at, tuple(top)))
             self.tokens.end("}", atom.at)

@@ -1,12 +1,15 @@
 """Parsing tokens by the grammar into a syntax tree."""
 
+from collections.abc import Set
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.visitors import Transformer_NonRecursive, VisitError, v_args
 
+from nestsym.notation.names import FUNCTION_LETTERS
 from nestsym.reading.syntax import scopes
 from nestsym.reading.syntax.latex_scanner import scan_latex
 from nestsym.reading.syntax.nodes import (
@@ -31,15 +34,26 @@ def _grammar() -> Lark:
 
 
 @lru_cache(maxsize=256)
-def parse(source: str, start: int = 0, latex: bool = False) -> Node:
-    """The tree of `source[start:]`: a list of claims, and perhaps a list of conditions."""
+def parse(
+    source: str, start: int = 0, latex: bool = False, functions: frozenset[str] = frozenset()
+) -> Node:
+    """The tree of `source[start:]`: a list of claims, and perhaps a list of conditions.
+
+    `functions` are the names that the user has defined with parameters.
+    """
     if len(source) > LONGEST_STATEMENT:
         cause = f"a statement can have at most {LONGEST_STATEMENT:,} characters"
         raise ReadError(cause, Place(source, LONGEST_STATEMENT))
-    return _parsed((scan_latex if latex else scan_text)(source, start, len(source)), len(source))
+    for shapes in ("εϵ", "φϕ"):
+        if all(shape in source for shape in shapes):
+            cause = "this letter appears in two shapes: are they one symbol or two?"
+            raise ReadError(cause, Place(source, source.index(shapes[1])))
+    tokens = (scan_latex if latex else scan_text)(source, start, len(source))
+    return _parsed(tokens, len(source), functions, frozenset())
 
 
-def _parsed(tokens: Tokens, end: int) -> Node:
+def _parsed(tokens: Tokens, end: int, functions: Set[str], variables: Set[str]) -> Node:
+    """`variables` are the names that stand by themselves in the text around these tokens."""
     parser = _grammar().parse_interactive()
     try:
         for token in tokens:
@@ -50,8 +64,12 @@ def _parsed(tokens: Tokens, end: int) -> Node:
             raise tokens.error("something is missing here", end) from None
         raise tokens.error("this was not expected here", error.token.start_pos or 0) from None
     _check_height(tree, tokens)
+    names = [(a, b) for a, b in pairwise([*tokens, None]) if a is not None and a.type == "NAME"]
+    variables = variables | {name for name, after in names if after not in ("(", "[")}
+    # A bracket after f or g holds its argument, unless the letter is a variable elsewhere.
+    likely = {name for name, _ in names if name.split("_")[0] in FUNCTION_LETTERS or "'" in name}
     try:
-        return _Nodes(tokens.source).transform(tree)
+        return _Nodes(tokens.source, functions | (likely - variables), variables).transform(tree)
     except VisitError as error:
         raise error.orig_exc from None
 
@@ -70,9 +88,9 @@ def _check_height(tree: Tree[Token], tokens: Tokens) -> None:
 class _Nodes(Transformer_NonRecursive[Token, Node]):
     """One method for each rule of the grammar."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, functions: Set[str], variables: Set[str]) -> None:
         super().__init__()
-        self.source = source
+        self.source, self.functions, self.variables = source, functions, variables
 
     def _node(self, kind: str, token: Token, *args: Node) -> Node:
         return Node(kind, Place(self.source, token.start_pos or 0), str(token), args)
@@ -118,7 +136,7 @@ class _Nodes(Transformer_NonRecursive[Token, Node]):
         terms: list[Node] = []
         bound: set[str] = set()
         for signs, factors in runs:
-            product = scopes.Product(factors)
+            product = scopes.Product(factors, self.functions)
             if bound and bound & names_in(product.node):
                 raise product.node.refused("is this inside the sum or limit? Use brackets")
             bound |= product.bound
@@ -171,7 +189,9 @@ class _Nodes(Transformer_NonRecursive[Token, Node]):
         margin = 2 if token.startswith(("$$", "\\")) else 1
         start = (token.start_pos or 0) + margin
         end = start + len(token) - 2 * margin
-        statement = _parsed(scan_latex(self.source, start, end), end)
+        statement = _parsed(
+            scan_latex(self.source, start, end), end, self.functions, self.variables
+        )
         claims = statement.args[0].args
         return claims[0] if len(statement.args) == len(claims) == 1 else statement
 

@@ -2,10 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
-from nestsym.notation.names import FUNCTION_LETTERS
-from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Node, call, names_in
+from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Node, call
 
 VISIBLE_BRACKETS = ("()", "[]", "⦃⦄")
 _EXPLICIT_SPACE = re.compile(r"(\\[,;: ]|~|quad)\s*$")
@@ -52,7 +51,8 @@ def integral(operator: Node, body: Node, variable: Node) -> Node:
 class Product:
     """A run of factors, read from left to right. `bound` is what its sums and limits bind."""
 
-    def __init__(self, factors: Sequence[Node]) -> None:
+    def __init__(self, factors: Sequence[Node], functions: Set[str]) -> None:
+        self.functions = functions
         self.rest = deque(factors)
         self.bound: set[str] = set()
         operators = [factor for factor in factors if factor.kind == "prefix"]
@@ -98,7 +98,7 @@ class Product:
             return first
         if not self.rest:
             raise first.refused("this needs something to act on")
-        if first.text.startswith("d/d"):
+        if first.text.startswith(("d/d", "∂/∂")):
             return self._derivative(first)
         if first.text.startswith("∫"):
             return integral(first, self._product(), Node("name", first.place, first.text[1:]))
@@ -110,9 +110,8 @@ class Product:
 
     def _maybe_applied(self, name: Node, brackets: Node) -> Node:
         """k(k - 1) is a product, but f(x) and P(k) are surely not."""
-        usual = name.text.split("_")[0] in FUNCTION_LETTERS and name.text not in names_in(brackets)
         bare = len(brackets.args) > 1 or _is_plain(brackets.args[0])
-        if not (usual or bare or name.text.endswith("'")):
+        if not bare and name.text not in self.functions:
             return name
         applied = Node("applied", name.place, name.text, brackets.args)
         return _with_base(self.rest.popleft(), applied)
@@ -122,8 +121,10 @@ class Product:
             raise operator.refused("a derivative cannot have a subscript or an exponent")
         if len(self.rest) > 1 and self.rest[0] is _brackets(self.rest[0]):
             raise self.rest[1].refused("is this factor differentiated too? Use brackets")
-        variable = Node("name", operator.place, operator.text.removeprefix("d/d"))
-        return Node("call", operator.place, r"\partial", (self._product(), variable))
+        variable = Node("name", operator.place, operator.text[3:])
+        # Under d/dx a lone y would be a function of x; under ∂/∂x it is held fixed.
+        function = "d/d" if operator.text[0] == "d" else "diff"
+        return call(function, operator.place, self._product(), variable)
 
     def _function(self, operator: Node) -> Node:
         base, exponent = _scripts(operator)

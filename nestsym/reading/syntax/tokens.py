@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import accumulate
 
 from lark import Token
 
@@ -37,6 +38,7 @@ PHRASE = re.compile(
     rf"|(?:(?:is|are)\s+)?(?:an?\s+)?(?P<KIND>{'|'.join(KINDS)})s?\b|(?P<IN>in)\b"
 )
 _OPERAND_ENDS = frozenset({"NUMBER", "NAME", "MATH", "CLOSE", "POSTFIX", "DIFFERENTIAL", "SET"})
+_STATING = ("RELATION", "IN", "KIND")
 # Unicode and LaTeX disagree on which shape is the plain one.
 _VARIANTS = {"ε": "epsilon", "ϵ": "epsilon", "λ": "lambda", "Λ": "Lambda", "∆": "Delta"}
 _VARIANTS |= {"ς": "varsigma", "ϑ": "vartheta", "ϱ": "varrho", "ℓ": "ell", "ℏ": "hbar"}
@@ -62,6 +64,18 @@ def lowered(script: str) -> str:
     return unicodedata.normalize("NFKC", script).replace("−", "-")
 
 
+def _may_be_in_condition(token: Token, before: Token) -> bool:
+    """A plain bound has no arithmetic in it, and is no equation."""
+    if token.type in ("SIGN", "NAME", "NUMBER"):
+        return before.type not in _OPERAND_ENDS
+    return token != "=" and token.type in ("OPEN", "CLOSE", "SET", "_COMMA", *_STATING)
+
+
+def _encloses(tokens: list[Token]) -> bool:
+    depths = accumulate((token.type == "OPEN") - (token.type == "CLOSE") for token in tokens)
+    return all(list(depths)[:-1])
+
+
 class Tokens:
     """The tokens so far, and the brackets that are still open."""
 
@@ -69,6 +83,8 @@ class Tokens:
         self.source = source
         self.items: list[Token] = []
         self.open: list[tuple[str, int]] = []
+        # Whether a row or a column has ended since the last token, which was an operand.
+        self.is_broken = False
 
     def __iter__(self) -> Iterator[Token]:
         if self.open:
@@ -96,6 +112,19 @@ class Tokens:
         return self.open[-1][0] if self.open else ""
 
     def add(self, kind: str, value: str, at: int) -> None:
+        if self.is_broken and kind in (
+            "NUMBER",
+            "NAME",
+            "OPEN",
+            "PREFIX",
+            "CALL",
+            "PAIR",
+            "INTEGRAL",
+        ):
+            raise self.error(r"is this a new formula, or a factor? For a product, use \times", at)
+        self.is_broken = False
+        if kind == "RELATION" and self.last == "_COMMA" and self.source[:at].rstrip().endswith("&"):
+            self.items.pop()
         # "x > 0, and y > 0", "x = 1, for y > 0" and "for x > 0 with y > 0" are all one list.
         if kind in ("_COMMA", "_FOR") and self.last == "_COMMA" and value.isalpha():
             self.items.pop()
@@ -147,6 +176,27 @@ class Tokens:
         else:
             return False
         return True
+
+    def mark_trailing_conditions(self) -> None:
+        """In `x/x = 1, \\quad x > 0` and `x/x = 1 \\quad (x > 0)`, the last part is a condition."""
+        if any(token.type == "_FOR" for token in self.items):
+            return
+        simple = len(self.items)
+        while simple and _may_be_in_condition(self.items[simple - 1], self.items[simple - 2]):
+            simple -= 1
+        last_relation = max((k for k, t in enumerate(self.items) if t.type in _STATING), default=0)
+        depth, has_claim = 0, False
+        for place, token in enumerate(self.items[:last_relation]):
+            if place >= simple and depth == 0 and has_claim:
+                mark = token.update(type="_FOR")
+                if token.type == "_COMMA" and token == ",":
+                    self.items[place] = mark
+                    return
+                if token == "(" and _encloses(self.items[place:]):
+                    self.items.insert(place, mark)
+                    return
+            depth += (token.type == "OPEN") - (token.type == "CLOSE")
+            has_claim |= depth == 0 and token.type == "RELATION"
 
     def superscript(self, characters: str, at: int) -> None:
         if self.last == "SET" and characters == "⁺":
