@@ -8,14 +8,14 @@ if TYPE_CHECKING:
     from nestsym.catalogue import verify as verify
     from nestsym.checking import check as check
     from nestsym.errors import InputError as InputError
-    from nestsym.lowrank.model import Model as Model
+    from nestsym.modelling import Model as Model
     from nestsym.nested.staircase import Staircase as Staircase
     from nestsym.scoring import limits as limits
 
 # Each name loads its module on first use, so a command pays only for what it needs.
 _HOME_OF = {
     "InputError": "nestsym.errors",
-    "Model": "nestsym.lowrank.model",
+    "Model": "nestsym.modelling",
     "Staircase": "nestsym.nested.staircase",
     "check": "nestsym.checking",
     "claim": "nestsym.catalogue",

@@ -58,7 +58,7 @@ def cross_check(statement: Statement, experiment: Experiment | None, digits: int
     report = CrossCheck()
     with precision(digits):
         for case in islice(cases(statement, experiment, digits), _CASES):
-            evaluation = NumericalEvaluation(case.stand_ins, digits)
+            evaluation = NumericalEvaluation(case.stand_ins, case.scope, digits)
             try:
                 holds = evaluation.value(statement.conclusion, case.scope)
             except KernelError:

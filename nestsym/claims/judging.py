@@ -12,7 +12,7 @@ from nestsym.claims.points import point_of, point_text
 from nestsym.claims.results import Result
 from nestsym.claims.sampling import cases
 from nestsym.kernel import rules, verdicts
-from nestsym.kernel.language.logic import Eq, provided
+from nestsym.kernel.language.logic import Eq, conjuncts, provided
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.kernel.values import Unknown
@@ -134,7 +134,7 @@ def _derive(claim: Claim) -> Term | None:
     if claim.derivation is None:
         return None
     derived = claim.derivation()
-    same = provided(claim.provable.premise, Eq(derived, claim.statement.args[-1]))
+    same = provided(claim.provable.premise, Eq(derived, conjuncts(claim.statement)[-1].args[-1]))
     run_script(same, claim.comparison or By(claim))
     return derived
 

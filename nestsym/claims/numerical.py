@@ -16,7 +16,7 @@ from nestsym.kernel.evaluation import Evaluation, Scope
 from nestsym.kernel.language.limits import EVENTUALLY, LIMIT, SERIES, TENDS_TO, TENDS_TO_INFINITY
 from nestsym.kernel.language.logic import EXISTS, Eq, Ge, Le, Ne
 from nestsym.kernel.language.ranges import SUM
-from nestsym.kernel.terms import Operator, Term, as_term
+from nestsym.kernel.terms import MATRIX, Operator, Term, as_term
 from nestsym.kernel.values import Grid, Unknown
 
 # An extrapolated limit that agrees to fewer digits than this is a disagreement.
@@ -59,12 +59,14 @@ class NumericalEvaluation(Evaluation):
     """`stand_ins` maps definitions and other operators to the code that computes them apart.
 
     A definition's stand-in takes its visible arguments; it replaces the definition only where the
-    hidden ones are the definition's own.
+    hidden ones are the definition's own. A matrix that is said to exist is taken from `witnesses`.
     """
 
-    def __init__(self, stand_ins: Mapping[Operator, Callable[..., Any]], digits: int) -> None:
+    def __init__(
+        self, stand_ins: Mapping[Operator, Callable[..., Any]], witnesses: Scope, digits: int
+    ) -> None:
         super().__init__(steps=50_000_000)
-        self.stand_ins, self.digits = stand_ins, digits
+        self.stand_ins, self.witnesses, self.digits = stand_ins, witnesses, digits
         self.estimated = False
         # The least agreement so far, under True for comparisons with an extrapolated limit.
         self.least_digits: dict[bool, float] = {}
@@ -72,6 +74,10 @@ class NumericalEvaluation(Evaluation):
 
     def value(self, term: Term, scope: Scope) -> Any:
         op = term.op
+        if op is EXISTS and (bound := term.args[0].args[0]).sort is MATRIX:
+            if bound not in self.witnesses:
+                raise Unknown(f"the experiment gives no {bound.name}")
+            return self.value(term.args[0].args[1], {**scope, bound: self.witnesses[bound]})
         if op not in self.stand_ins:
             return super().value(term, scope)
         args = term.args
@@ -93,7 +99,7 @@ class NumericalEvaluation(Evaluation):
         if op is SERIES:
             return self._limit(lambda last: self.apply(SUM, [*values, last]))
         if op is EVENTUALLY:
-            return all(values[0](fmpq(n)) for n in (63, 64))
+            return any(values[0](fmpq(n)) and values[0](fmpq(n + 1)) for n in (64, 256, 1024))
         return super().apply(op, values)
 
     def _limit(self, function: Callable[[fmpq], Any]) -> arb:

@@ -82,6 +82,8 @@ def cases(statement: Statement, experiment: Experiment | None, digits: int) -> I
 
 def _holds(formula: Term, case: Case, digits: int) -> bool:
     try:
-        return bool(NumericalEvaluation(case.stand_ins, digits).value(formula, case.scope))
+        return bool(
+            NumericalEvaluation(case.stand_ins, case.scope, digits).value(formula, case.scope)
+        )
     except KernelError:
         return False

@@ -4,6 +4,7 @@ Whatever z3 is not told the meaning of becomes an unknown function. That only ev
 more models, so `unsat` stays right. Quantified formulas, sums and limits are such unknowns.
 """
 
+from collections import deque
 from enum import Enum
 from functools import lru_cache
 from typing import Any
@@ -72,6 +73,10 @@ _BUILT_IN = {
 }
 
 
+# While one context is alive, the allocator keeps the memory that the next one needs.
+_LAST_SOLVER: deque[Any] = deque(maxlen=1)
+
+
 @lru_cache(maxsize=1 << 14)
 def skeleton(function: Term) -> tuple[Term, tuple[Term, ...]]:
     """A lambda with numbered holes for the parts that do not vary with it, and those parts."""
@@ -104,12 +109,15 @@ class Problem:
         self.lines.append(f"(assert {self._name(canonical(formula))})")
 
     def solver(self, effort: int) -> Any:
-        # A context of its own, and effort counted in steps, make the answer repeatable.
-        context = z3.Context()
+        # Effort is counted in steps, and a hard problem gets a new context, so that no answer depends
+        # on the machine's load or on earlier problems.
+        context = z3.main_ctx() if self.theory is Theory.LINEAR else z3.Context()
         if self.theory is Theory.REAL:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
         else:
             solver = z3.SimpleSolver(ctx=context)
+        if self.theory is not Theory.LINEAR:
+            _LAST_SOLVER.append(solver)
         solver.set("rlimit", effort)
         solver.from_string("\n".join(self.lines))
         return solver
@@ -123,8 +131,10 @@ class Problem:
             text = self._translate(term)
             name = self._names[term] = f"t{len(self.lines)}"
             self.lines.append(f"(define-fun {name} () {self._sort_name(term.sort)} {text})")
-            for fact in self._facts_about(term):
+            for fact in _facts_about(term, self.theory):
                 self.add(fact)
+            if self.theory is Theory.REAL and term.op in (Lt, Le):
+                self._keep_integers_apart(*(term.args if term.op is Lt else term.args[::-1]))
         return self._names[term]
 
     def _as(self, sort: AnySort, term: Term) -> str:
@@ -132,25 +142,10 @@ class Problem:
         convert = sort is REAL and self._sort_name(term.sort) == "Int"
         return f"(to_real {self._name(term)})" if convert else self._name(term)
 
-    def _facts_about(self, term: Term) -> list[Term]:
-        op, args = term.op, term.args
-        if term.sort is MATRIX and op.shape:
-            height, width = op.shape(*args)
-            return [Eq(rows(term), height), Eq(cols(term), width)]
-        if op in (rows, cols):
-            return [term >= 0]
-        if op is DIV and args[1].op is not NUMBER and self.theory is not Theory.LINEAR:
-            return [Eq(args[1], 0) | Eq(term * args[1], args[0])]
-        if op is MUL and self.theory is Theory.LINEAR and args[0].key > args[1].key:
-            return [Eq(term, args[1] * args[0])]
-        if op is floor:
-            return [term <= args[0], args[0] < term + 1]
-        if self.theory is Theory.REAL and op in (Lt, Le) and {a.sort for a in args} == {INT}:
-            # Nothing lies strictly between consecutive integers.
-            low, high = args if op is Lt else reversed(args)
-            gap = f"(<= (+ {self._name(low)} 1.0) {self._name(high)})"
-            self.lines.append(f"(assert (or {gap} (<= {self._name(high)} {self._name(low)})))")
-        return []
+    def _keep_integers_apart(self, low: Term, high: Term) -> None:
+        if low.sort is INT and high.sort is INT:
+            below, above = self._name(low), self._name(high)
+            self.lines.append(f"(assert (or (<= (+ {below} 1.0) {above}) (<= {above} {below})))")
 
     def _translate(self, term: Term) -> str:
         op, args = term.op, term.args
@@ -188,6 +183,23 @@ class Problem:
             self.lines.append(f"(declare-fun {self.unknowns[head, declared]} {declared})")
         function = self.unknowns[head, declared]
         return f"({function} {' '.join(names)})" if names else function
+
+
+@lru_cache(maxsize=1 << 16)
+def _facts_about(term: Term, theory: Theory) -> list[Term]:
+    op, args = term.op, term.args
+    if term.sort is MATRIX and op.shape:
+        height, width = op.shape(*args)
+        return [Eq(rows(term), height), Eq(cols(term), width)]
+    if op in (rows, cols):
+        return [term >= 0]
+    if op is DIV and args[1].op is not NUMBER and theory is not Theory.LINEAR:
+        return [Eq(args[1], 0) | Eq(term * args[1], args[0])]
+    if op is MUL and theory is Theory.LINEAR and args[0].key > args[1].key:
+        return [Eq(term, args[1] * args[0])]
+    if op is floor:
+        return [term <= args[0], args[0] < term + 1]
+    return []
 
 
 def _in_simpler_terms(term: Term) -> Term | None:

@@ -67,7 +67,9 @@ def _positive_fixed_point(d: Any, e: Any, d_last: Any, e_last: Any) -> tuple[Any
     delta, next_delta, epsilon, next_epsilon = _unknowns("delta next_delta epsilon next_epsilon")
     x, x_below, y = u / (u + next_delta), below / (below + delta), u / (u + slope * epsilon)
     (height,) = _nonzero(x - fitness_ratio_step(delta, next_delta, y, x_below), u)
-    next_u = height.subs({below: u, delta: next_delta, epsilon: next_epsilon}).subs(slope, next_slope)
+    next_u = height.subs({below: u, delta: next_delta, epsilon: next_epsilon}).subs(
+        slope, next_slope
+    )
     y_above = next_u / (next_u + next_slope * next_epsilon)
     (same,) = _nonzero(y - complexity_ratio_step(epsilon, next_epsilon, x, y_above), next_slope)
     if same != slope or (height - below).expand().has(below):

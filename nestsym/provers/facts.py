@@ -146,7 +146,7 @@ class Clause:
             if not any(own < other for other in reach):
                 for target in targets:
                     if target.op is pattern.op:
-                        binding = match(pattern, target, self.variables, {})
+                        binding = _matched(pattern, target, self.variables)
                         if binding is not None:
                             rest = [*patterns, *atoms(self.guard)]
                             yield from self._completed(binding, rest, targets)
@@ -157,7 +157,8 @@ class Clause:
         for pattern in patterns:
             if not binding.keys() >= pattern.free & self.variables:
                 same_kind = (target for target in targets if target.op is pattern.op)
-                tried = (match(pattern, target, self.variables, binding) for target in same_kind)
+                known = tuple(binding.items())
+                tried = (_matched(pattern, target, self.variables, known) for target in same_kind)
                 found = [extended for extended in tried if extended is not None]
                 for extended in found:
                     yield from self._completed(extended, patterns, targets)
@@ -165,6 +166,16 @@ class Clause:
                     return
         if binding.keys() >= self.needed:
             yield binding
+
+
+@lru_cache(maxsize=1 << 16)
+def _matched(
+    pattern: Term,
+    target: Term,
+    variables: frozenset[Term],
+    known: tuple[tuple[Term, Term], ...] = (),
+) -> Binding | None:
+    return match(pattern, target, variables, dict(known))
 
 
 @lru_cache(maxsize=1 << 12)

@@ -10,18 +10,18 @@ from nestsym.provers.proof import Proof, Reason, Step, at, lemma
 def same_tail(proof: Proof, goal: Term, like: TermLike, *reasons: Reason) -> Step:
     """Prove a `TendsTo` goal from the limit of `like`, which its sequence eventually equals."""
     function, value = goal.args
-    return proof.apply(
-        at("limit_same_tail", f=LAMBDA(function.args[0], like), g=function, a=value), *reasons
-    )
+    law = "limit_same_tail" if function.args[0].sort is INT else "limit_same_tail_real"
+    return proof.apply(at(law, f=LAMBDA(function.args[0], like), g=function, a=value), *reasons)
 
 
 def pass_to_limit(proof: Proof, goal: Term, relation: Term, n: Term, *reasons: Reason) -> Step:
     """Prove an equation or a weak inequality as the limit in `n` of `relation`, side by side."""
-    sides = list(zip(relation.args, goal.args, strict=True))
-    (f, a), (g, b) = reversed(sides) if goal.op in (Ge, Gt) else sides
+    (f, g), (a, b) = (r.args[::-1] if r.op in (Ge, Gt) else r.args for r in (relation, goal))
     laws = {"f": LAMBDA(n, f), "g": LAMBDA(n, g), "a": a, "b": b}
     with proof.show(goal) as inner:
-        inner.apply(limits_agree.at(**laws) if goal.op is Eq else at("limit_order", **laws), *reasons)
+        inner.apply(
+            limits_agree.at(**laws) if goal.op is Eq else at("limit_order", **laws), *reasons
+        )
     assert inner.result is not None
     return inner.result
 

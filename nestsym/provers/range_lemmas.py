@@ -3,7 +3,7 @@
 from nestsym.kernel.language.logic import FORALL, And, Eq, ForAll, between, conjuncts
 from nestsym.kernel.language.ranges import MAXIMUM, PRODUCT, SEQUENCE, SUM, Sum
 from nestsym.kernel.terms import INT, Term, symbol
-from nestsym.provers.proof import Lemma, Proof, Reason, lemma
+from nestsym.provers.proof import Lemma, Proof, Reason, at, lemma
 
 f, g = symbol("f", SEQUENCE), symbol("g", SEQUENCE)
 a, b, k, s = (symbol(name, INT) for name in "abks")
@@ -95,3 +95,9 @@ def sum_shifted(proof: Proof) -> None:
     with proof.induction(b, a - 1) as cases:
         cases.by(*SUMS)
     proof.by("sum_empty")
+
+
+@lemma(And(between(a, s, b), _throughout(f(k) >= 0)) >> (f(s) <= SUM(f, a, b)))
+def sum_bounds_term(proof: Proof) -> None:
+    proof.by(proof.apply(sum_nonnegative.at(b=s - 1)), proof.apply(sum_nonnegative.at(a=s + 1)))
+    proof.by(sum_split.at(), at("sum_step", b=s))

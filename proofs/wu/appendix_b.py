@@ -5,19 +5,52 @@ from itertools import accumulate, product
 from random import Random
 
 from nestsym.claims.api import (
- Step, real, Values,    And, By, Claim, Eq, Exists, Or, Proof, Script, Term, TermLike, at, between, defined, lemma, reals, sequence, Reason, Lemma, Lambda,
+    And,
+    By,
+    Claim,
+    Eq,
+    Lemma,
+    Or,
+    Proof,
+    Reason,
+    Script,
+    Step,
+    Term,
+    TermLike,
+    Values,
+    as_term,
+    at,
+    between,
+    defined,
+    lemma,
+    real,
+    reals,
+    sequence,
 )
-from nestsym.nested.formulas import fitness_ratio_step, complexity_ratio_step, first_complexity_ratio
+from nestsym.nested.formulas import (
+    complexity_ratio_step,
+    first_complexity_ratio,
+    fitness_ratio_step,
+)
 
 from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge, y_rule_grows
 from .fcm_fixed_points import Sequence, solves, x_equation, xs, y_equation, ys
 from .fcm_limits import boundary_ratios_converge, limits_are_a_solution
 from .fcm_ratios import eq22, scores_positive
-from .notation import fcm_F, fcm_Q, GROUPS, UNIFORM, delta, e, each, epsilon, i, j, k, m, d
-from .staircase import group_step, groups_increase
+from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, fcm_F, fcm_Q, i, j, k, m
+from .staircase import group_step
 from .theorem_2 import (
-    over_diagonal, NO_CROSSING, THEOREM_2, TWO_GROUPS, a, b, by_the_diagonal, in_heights, iterate_to_the_end, positive_solution_is_unique, POSITIVE_SOLUTION,
+    NO_CROSSING,
+    THEOREM_2,
+    TWO_GROUPS,
+    a,
+    b,
+    by_the_diagonal,
+    in_heights,
+    iterate_to_the_end,
+    over_diagonal,
+    positive_solution_is_unique,
 )
 
 
@@ -26,12 +59,13 @@ def limits_exist(proof: Proof) -> None:
     proof.use(scores_positive, at(X, i=i - 1), at(Y), proof.apply(boundary_ratios_converge))
 
 
-def in_the_limit(group: TermLike) -> Script:
+def in_the_limit(group: TermLike, equation: Callable[..., Term]) -> Script:
     def script(proof: Proof) -> None:
         from_falling_start(proof)
         for near in (group, group + 1):
             proof.use(limits_exist.at(i=near), proof.apply(boundary_ratios_converge.at(i=near)))
-        proof.use(proof.apply(limits_are_a_solution).at(j=group))
+        proof.have(equation(X, Y, as_term(group)), limits_are_a_solution.at(j=group))
+        proof.use(at(X, i=0), at(Y, i=m))
 
     return script
 
@@ -47,20 +81,32 @@ def merged_y(x: Sequence, y: Sequence, size: Sequence) -> Term:
 first_x = Eq(X(1), delta(1) * Y(1) / (delta(1) * Y(1) + delta(2)))
 last_y = Eq(Y(m - 1), epsilon(m) * X(m - 1) / (epsilon(m) * X(m - 1) + epsilon(m - 1)))
 
-for number, equation, group, where, source in (
-    ("47", x_equation(X, Y, i), i, between(2, i, m - 1), "Eq. 17"),
-    ("48", first_x, 1, m >= 2, "Eq. 18"),
-    ("49", y_equation(X, Y, i), i, between(1, i, m - 2), "Eq. 19"),
-    ("50", last_y, m - 1, m >= 2, "Eq. 20"),
-    ("54", merged_x(X, Y, delta), i, between(1, i, m - 1), "Eqs. 17 and 18, merged by x_0 = 0"),
-    ("55", merged_y(X, Y, epsilon), i, between(1, i, m - 1), "Eqs. 19 and 20, merged by y_m = 0"),
+for number, equation, where, script, source in (
+    ("47", x_equation(X, Y, i), between(2, i, m - 1), in_the_limit(i, x_equation), "Eq. 17"),
+    ("48", first_x, m >= 2, in_the_limit(1, x_equation), "Eq. 18"),
+    ("49", y_equation(X, Y, i), between(1, i, m - 2), in_the_limit(i, y_equation), "Eq. 19"),
+    ("50", last_y, m >= 2, in_the_limit(m - 1, y_equation), "Eq. 20"),
+    (
+        "54",
+        merged_x(X, Y, delta),
+        between(1, i, m - 1),
+        in_the_limit(i, x_equation),
+        "Eqs. 17 and 18, merged by x_0 = 0",
+    ),
+    (
+        "55",
+        merged_y(X, Y, epsilon),
+        between(1, i, m - 1),
+        in_the_limit(i, y_equation),
+        "Eqs. 19 and 20, merged by y_m = 0",
+    ),
 ):
     Claim(
         f"wu.{number}",
         equation,
         given=[UNIFORM, where],
         says=f"The limits satisfy {source}.",
-        proof=in_the_limit(group),
+        proof=script,
         cross_check=iterate_fcm,
     )
 
@@ -95,12 +141,21 @@ def claimed_limits_solve_eq49(proof: Proof) -> None:
     proof.use(proof.apply(in_heights))
     proof.use(proof.have(And(a(i) > 0, b(i) > 0), in_heights.at()))
     sizes = And(
-        Eq(d(i + 1), d(i) + delta(i + 1)), Eq(e(i + 1), e(i) + epsilon(i + 1)), Eq(e(i - 1), e(i) - epsilon(i))
+        Eq(d(i + 1), d(i) + delta(i + 1)),
+        Eq(e(i + 1), e(i) + epsilon(i + 1)),
+        Eq(e(i - 1), e(i) - epsilon(i)),
     )
     steps = proof.have(sizes, group_step)
     total = over_diagonal(i) + delta(i + 1)
-    proof.use(proof.have(e(m) / d(m) * d(i + 1) - e(i) > 0, proof.have(Eq(e(m) / d(m) * d(i + 1) - e(i), e(m) / d(m) * total), steps)))
-    above = proof.have(Eq(b(i + 1), 1 - d(m) / e(m) * epsilon(i + 1) / total), at(b, i=i + 1), steps)
+    proof.use(
+        proof.have(
+            e(m) / d(m) * d(i + 1) - e(i) > 0,
+            proof.have(Eq(e(m) / d(m) * d(i + 1) - e(i), e(m) / d(m) * total), steps),
+        )
+    )
+    above = proof.have(
+        Eq(b(i + 1), 1 - d(m) / e(m) * epsilon(i + 1) / total), at(b, i=i + 1), steps
+    )
     proof.use(proof.have(b(i + 1) < 1, above))
     proof.by(above, in_heights.at())
 
@@ -121,6 +176,7 @@ Claim(
     says="By Eq. 49, a fitness ratio above its claimed value makes the complexity ratio so too.",
     proof=By(
         claimed_limits_solve_eq49.at(),
+        in_heights.at(),
         y_rule_grows(i, (a(i), y_next), (x_i, y_next)),
         y_rule_grows(i, (a(i), b(i + 1)), (a(i), y_next)),
     ),
@@ -132,8 +188,12 @@ property3 = Claim(
     "wu.property-3",
     some_exceeds >> And(xs(i) > a(i), ys(i) > b(i)),
     given=[
-        GROUPS, NO_CROSSING, solves(xs, ys), each(i, 1, m - 1, xs(i) >= a(i)),
-        between(1, j, m - 1), between(1, i, m - 1),
+        GROUPS,
+        NO_CROSSING,
+        solves(xs, ys),
+        each(i, 1, m - 1, xs(i) >= a(i)),
+        between(1, j, m - 1),
+        between(1, i, m - 1),
     ],
     says="Property 3: if one ratio of a solution exceeds its claimed value, all do. In fact none does.",
     misprint="The index ends at m - 1.",
@@ -157,7 +217,10 @@ def solve_twice(random: Random) -> Values:
     """One solution from the sweeps of Eq. 13, and one from Eq. 1."""
     values = iterate_to_the_end(random)
     rows, columns = (list(accumulate(values[sizes])) for sizes in (epsilon, delta))
-    by_eq1 = {other_x: settled_ratios(values[fcm_F], rows), other_y: settled_ratios(values[fcm_Q], columns)}
+    by_eq1 = {
+        other_x: settled_ratios(values[fcm_F], rows),
+        other_y: settled_ratios(values[fcm_Q], columns),
+    }
     return {**values, **by_eq1}
 
 
@@ -165,8 +228,12 @@ property4 = Claim(
     "wu.property-4",
     And(Eq(xs(i), other_x(i)), Eq(ys(i), other_y(i))),
     given=[
-        GROUPS, solves(xs, ys), solves(other_x, other_y), each(j, 2, m - 1, ys(j) > 0),
-        Eq(ys(m - 1), other_y(m - 1)), between(1, i, m - 1),
+        GROUPS,
+        solves(xs, ys),
+        solves(other_x, other_y),
+        each(j, 2, m - 1, ys(j) > 0),
+        Eq(ys(m - 1), other_y(m - 1)),
+        between(1, i, m - 1),
     ],
     says="Property 4: the last complexity ratio of a solution determines all its other ratios.",
     example={**TWO_GROUPS, other_x: TWO_GROUPS[xs], other_y: TWO_GROUPS[ys]},
@@ -177,7 +244,12 @@ own, other, p, s, other_p, other_s = reals("own other p s other_p other_s")
 rule_inverts = Lemma(
     "rule_inverts",
     And(
-        own > 0, other > 0, p >= 0, other_p >= 0, s < 1, other_s < 1,
+        own > 0,
+        other > 0,
+        p >= 0,
+        other_p >= 0,
+        s < 1,
+        other_s < 1,
         Eq(fitness_ratio_step(own, other, p, s), fitness_ratio_step(own, other, other_p, other_s)),
     )
     >> And(Eq(s, other_s) >> Eq(p, other_p), And(p > 0, Eq(p, other_p)) >> Eq(s, other_s)),
@@ -185,7 +257,9 @@ rule_inverts = Lemma(
 )
 
 
-def inverted(own: Term, other: Term, pair: Callable[[Sequence, Sequence], tuple[Term, Term]]) -> Reason:
+def inverted(
+    own: Term, other: Term, pair: Callable[[Sequence, Sequence], tuple[Term, Term]]
+) -> Reason:
     (p, s), (other_p, other_s) = pair(xs, ys), pair(other_x, other_y)
     return rule_inverts.at(own=own, other=other, p=p, s=s, other_p=other_p, other_s=other_s)
 
@@ -194,7 +268,10 @@ def inverted(own: Term, other: Term, pair: Callable[[Sequence, Sequence], tuple[
 def _(proof: Proof) -> None:
     def near(case: Proof, *groups: Term) -> list[Step]:
         pairs = product(((xs, ys), (other_x, other_y)), groups)
-        return [case.have(And(x_equation(x, y, group), y_equation(x, y, group)), *proof.hypotheses) for (x, y), group in pairs]
+        return [
+            case.have(And(x_equation(x, y, group), y_equation(x, y, group)), *proof.hypotheses)
+            for (x, y), group in pairs
+        ]
 
     with proof.induction(i, m - 1, of=(i >= 1) >> proof.goal, downward=True) as groups:
         base, step = groups.base, groups.step

@@ -1,7 +1,23 @@
 """Appendix B.1, Eqs. 56 to 62: the equations for a matrix with one more group put in front."""
 
 from nestsym.claims.api import (
-    And, Claim, Defines, Eq, If, Ne, Proof, Term, TermLike, at, between, define, real, Script, Sum, lemma, By, Definition,
+    And,
+    By,
+    Claim,
+    Defines,
+    Definition,
+    Eq,
+    If,
+    Ne,
+    Proof,
+    Script,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    lemma,
+    real,
 )
 
 from .appendix_b import merged_x, merged_y
@@ -28,22 +44,26 @@ EXTENDED = [*GROUPS, new_delta > 0, new_epsilon > 0]
 Defines("wu.56", [x_, y_], says="The ratios, shifted by one group; the new first ones are zero.")
 
 
-def by_shifting(proof: Proof) -> None:
-    with proof.show((i >= 2) >> proof.goal) as old:
-        equations = And(x_equation(xs, ys, i - 1), y_equation(xs, ys, i - 1))
-        inside = And(xs(i - 1) >= 0, ys(i - 1) >= 0, xs(i - 2) < 1, ys(i) < 1)
-        old.use(old.have(And(equations, inside), *proof.hypotheses))
-        old.by(x_, y_, delta_, epsilon_)
-    proof.have((i < 2) >> proof.goal, x_, y_, delta_, epsilon_)
+def by_shifting(original: Term) -> Script:
+    def script(proof: Proof) -> None:
+        with proof.show((i >= 2) >> proof.goal) as old:
+            old.use(old.have(And(xs(i - 1) >= 0, ys(i - 1) >= 0, xs(i - 2) < 1, ys(i) < 1)))
+            old.by(x_, y_, delta_, epsilon_, old.have(original, *proof.hypotheses))
+        proof.have((i < 2) >> proof.goal, x_, y_, delta_, epsilon_)
+
+    return script
 
 
-for number, equation in (("57", merged_x(x_, y_, delta_)), ("58", merged_y(x_, y_, epsilon_))):
+for number, equation, original in (
+    ("57", merged_x(x_, y_, delta_), x_equation(xs, ys, i - 1)),
+    ("58", merged_y(x_, y_, epsilon_), y_equation(xs, ys, i - 1)),
+):
     Claim(
         f"wu.{number}",
         equation,
         given=[EXTENDED, solves(xs, ys), between(1, i, m)],
         says=f"The shifted ratios of a solution satisfy Eq. {int(number) - 3} for the larger matrix.",
-        proof=by_shifting,
+        proof=by_shifting(original),
         example={**TWO_GROUPS, new_delta: 1, new_epsilon: 1},
         cross_check=iterate_to_the_end,
     )
@@ -61,8 +81,12 @@ y_bar = primed("y_bar", r"\bar{y}", y_formula)
 @lemma(
     And(*EXTENDED, between(1, i, m + 1))
     >> And(
-        Eq(d_(i), d_(i - 1) + delta_(i)), Eq(e_(i), e_(i - 1) + epsilon_(i)),
-        delta_(i) > 0, epsilon_(i) > 0, d_(i) > 0, e_(i) > 0,
+        Eq(d_(i), d_(i - 1) + delta_(i)),
+        Eq(e_(i), e_(i - 1) + epsilon_(i)),
+        delta_(i) > 0,
+        epsilon_(i) > 0,
+        d_(i) > 0,
+        e_(i) > 0,
     )
 )
 def extended_step(proof: Proof) -> None:
@@ -72,13 +96,23 @@ def extended_step(proof: Proof) -> None:
 @lemma(
     And(*EXTENDED, between(1, i, m), Ne(across(i + 1, i), 0), Ne(across(i, i - 1), 0))
     >> And(
-        Eq(y_bar(i) + delta_(i + 1) / delta_(i) * (1 - x_bar(i - 1)), across(i + 1, i) / across(i, i - 1)),
-        Eq(x_bar(i) + epsilon_(i) / epsilon_(i + 1) * (1 - y_bar(i + 1)), across(i, i - 1) / across(i + 1, i)),
+        Eq(
+            y_bar(i) + delta_(i + 1) / delta_(i) * (1 - x_bar(i - 1)),
+            across(i + 1, i) / across(i, i - 1),
+        ),
+        Eq(
+            x_bar(i) + epsilon_(i) / epsilon_(i + 1) * (1 - y_bar(i + 1)),
+            across(i, i - 1) / across(i + 1, i),
+        ),
     )
 )
 def denominators(proof: Proof) -> None:
     proof.use(*(proof.apply(extended_step.at(i=group)) for group in (i, i + 1)))
-    sizes = (Eq(size(group), total(group) - total(group - 1)) for size, total in ((delta_, d_), (epsilon_, e_)) for group in (i, i + 1))
+    sizes = (
+        Eq(size(group), total(group) - total(group - 1))
+        for size, total in ((delta_, d_), (epsilon_, e_))
+        for group in (i, i + 1)
+    )
     proof.by(x_bar, y_bar, proof.have(And(*sizes)))
 
 
@@ -104,13 +138,18 @@ for number, ratio, formula, equation in (
 
 
 def in_old_sizes(countries: Term) -> Term:
-    return (new_epsilon + e(m)) * (new_delta + d(m - 1)) - (new_epsilon + e(countries)) * (new_delta + d(m))
+    return (new_epsilon + e(m)) * (new_delta + d(m - 1)) - (new_epsilon + e(countries)) * (
+        new_delta + d(m)
+    )
 
 
 LAST_EXISTS = [*EXTENDED, m >= 2, Ne(across(m, m - 1), 0)]
 eq61 = Claim(
     "wu.61",
-    And(Eq(y_bar(m), across(m, m) / across(m, m - 1)), Eq(y_bar(m), in_old_sizes(m - 1) / in_old_sizes(m - 2))),
+    And(
+        Eq(y_bar(m), across(m, m) / across(m, m - 1)),
+        Eq(y_bar(m), in_old_sizes(m - 1) / in_old_sizes(m - 2)),
+    ),
     given=LAST_EXISTS,
     says="The last component of that solution, in the sizes of the original matrix.",
     proof=By(y_bar, d_, e_),
@@ -130,10 +169,18 @@ eq62 = Claim(
 
 @eq62.proved_by
 def _(proof: Proof) -> None:
-    sizes = And(Eq(d(m - 1), d(m) - delta(m)), Eq(e(m - 1), e(m) - epsilon(m)), Eq(e(m - 2), e(m) - epsilon(m) - epsilon(m - 1)))
+    sizes = And(
+        Eq(d(m - 1), d(m) - delta(m)),
+        Eq(e(m - 1), e(m) - epsilon(m)),
+        Eq(e(m - 2), e(m) - epsilon(m) - epsilon(m - 1)),
+    )
     formula, steps = proof.apply(eq61, y_bar), proof.have(sizes, group_step)
     below = in_old_sizes(m - 2)
-    proof.use(proof.have(And(Ne(below, 0), e(m) > 0), d_, e_, groups_increase.at(i=0, k=m), group_step.at()))
+    proof.use(
+        proof.have(
+            And(Ne(below, 0), e(m) > 0), d_, e_, groups_increase.at(i=0, k=m), group_step.at()
+        )
+    )
     value = proof.have(Eq(last_y, in_old_sizes(m - 1) / below), formula)
     simple = proof.have(Eq(divisor, epsilon(m - 1) * (1 + e(m)) * delta(m) / below), value, steps)
     proof.use(proof.have(Ne(divisor, 0), simple))

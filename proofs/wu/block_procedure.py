@@ -5,15 +5,41 @@ from itertools import accumulate
 from random import Random
 
 from nestsym.claims.api import (
-    Iff, Step, INT, And, Claim, Eq, Exists, ForAll, Limit, Not, Proof, Term, TermLike, Values, as_term, between, integer, integers, lemma, sequence, Lemma, Reason, define, defined,
+    INT,
+    And,
+    Claim,
+    Eq,
+    Exists,
+    ForAll,
+    Iff,
+    Limit,
+    Not,
+    Proof,
+    Reason,
+    Step,
+    Term,
+    TermLike,
+    Values,
+    as_term,
+    between,
+    defined,
+    integer,
+    integers,
+    lemma,
+    sequence,
 )
 
 from .experiments import iterate_fcm
 from .fcm_countries import country_ratio, iterates_positive, product_ratio
 from .fcm_fixed_points import c, s, t
 from .notation import STAIRCASE, D, Delta, N, alpha, each, i, j, k, n
-from .staircase import GROUPING, NESTED, degree_step, degrees_increase
-from .supporting_lines import countries_along_a_line, country_limit, product_limit, products_along_a_line
+from .staircase import GROUPING, degree_step, degrees_increase
+from .supporting_lines import (
+    countries_along_a_line,
+    country_limit,
+    product_limit,
+    products_along_a_line,
+)
 
 j_max = integer("j_max", r"j_{max}")
 
@@ -108,7 +134,9 @@ def each_diagonal_supports_the_whole_border(proof: Proof) -> None:
     def later_countries(case: Proof, number: Term) -> Step:
         cut, last = cuts(number - 1), cuts(number)
         case.use(case.have(is_next_block(cut, last), proof.hypotheses[1].at(p=number)))
-        return case.apply(no_later_country_is_under_the_diagonal.at(s=cut, t=last, c=slope_of(cut, last)))
+        return case.apply(
+            no_later_country_is_under_the_diagonal.at(s=cut, t=last, c=slope_of(cut, last))
+        )
 
     with proof.induction(block, 1, of=(block <= blocks) >> block_supports(block)) as steps:
         steps.base.by(later_countries(steps.base, as_term(1)))
@@ -116,13 +144,23 @@ def each_diagonal_supports_the_whole_border(proof: Proof) -> None:
         before, cut, last = cuts(block - 1), cuts(block), cuts(block + 1)
         old, new = slope_of(before, cut), slope_of(cut, last)
         later = later_countries(step, block + 1)
-        step.use(step.have(And(before >= 0, before < cut), steps.hypothesis, proof.hypotheses[1].at(p=block)))
+        step.use(
+            step.have(
+                And(before >= 0, before < cut), steps.hypothesis, proof.hypotheses[1].at(p=block)
+            )
+        )
         # Each diagonal is steeper than the last, so the earlier countries are above it too.
         with step.show(each(j, 0, cut, D(j) >= D(cut) + (j - cut) * new)) as earlier:
             for row in (j, last):
-                over_old = earlier.have(D(row) >= D(before) + (row - before) * old, steps.hypothesis)
+                over_old = earlier.have(
+                    D(row) >= D(before) + (row - before) * old, steps.hypothesis
+                )
                 through_cut = Eq(D(before) + (row - before) * old, D(cut) + (row - cut) * old)
-                earlier.by(earlier.have(D(row) >= D(cut) + (row - cut) * old, over_old, earlier.have(through_cut)))
+                earlier.by(
+                    earlier.have(
+                        D(row) >= D(cut) + (row - cut) * old, over_old, earlier.have(through_cut)
+                    )
+                )
             earlier.by(earlier.have(old <= new, earlier.steps[-1]))
         step.by(later, earlier)
 
@@ -194,14 +232,18 @@ def _(proof: Proof) -> None:
 
 
 CUT, LAST = cuts(block - 1), cuts(block)
-in_block = And(CUT < i, i <= LAST, i < N)
+in_block = And(i > CUT, i <= LAST, i < N)
 held_in_block = And(D(CUT) < alpha, alpha <= D(LAST), alpha < D(N))
 crossing = CUT + (alpha - D(CUT)) * (LAST - CUT) / (D(LAST) - D(CUT))
 
 procedure = Claim(
     "wu.block-procedure",
     And(
-        ForAll(i, Eq(Limit(country_ratio(n), n), country_limit(lambda row: diagonal(CUT, LAST, row))), in_block),
+        ForAll(
+            i,
+            Eq(Limit(country_ratio(n), n), country_limit(lambda row: diagonal(CUT, LAST, row))),
+            in_block,
+        ),
         ForAll(alpha, Eq(Limit(product_ratio(n), n), product_limit(crossing)), held_in_block),
     ),
     given=[GROUPING, PROCEDURE, between(1, block, blocks)],
@@ -217,7 +259,9 @@ def _(proof: Proof) -> None:
     proof.use(proof.have(CUT >= 0, supported))
     proof.use(proof.have(D(CUT) >= 0, degrees_increase.at(i=0, k=CUT), degree_step.at()))
     line = along_the_block(proof, CUT, LAST, supported)
-    for ratios, rule in zip(procedure.statement.args, (countries_along_a_line, products_along_a_line), strict=True):
+    for ratios, rule in zip(
+        procedure.statement.args, (countries_along_a_line, products_along_a_line), strict=True
+    ):
         index, body = ratios.args[0].args
         where, equation = body.args
         with proof.show(ForAll(index, And(defined(equation), equation), where)) as limit:

@@ -1,24 +1,44 @@
 """Section III.3.1, Eqs. 33 to 37: Theorem 2 for single countries and products, under Eq. 1."""
 
-from collections.abc import Callable
-
 from nestsym.claims.api import (
- Lemma,    And, Claim, Eq, Iff, Limit, Proof, Script, TendsTo, Term, TermLike, between, define, integers, lemma, reals, Exists, substitute, at, defined,
+    And,
+    Claim,
+    Eq,
+    Iff,
+    Lemma,
+    Limit,
+    Proof,
+    Script,
+    between,
+    define,
+    lemma,
 )
 
 from .experiments import iterate_fcm
-from .fcm_convergence import uniform_start_falls
-from .fcm_countries import COUNTRY_LIMIT, PRODUCT_LIMIT, from_start, ONES, country_ratio, iterates_positive, product_ratio, scores_follow_their_groups
-from .fcm_fixed_points import c, s, t
-from .fcm_limits import b, limits_along_a_supporting_line, over_line
-from .notation import delta, epsilon, D, N, alpha, d, e, each, i, j, k, m, n
+from .fcm_countries import (
+    country_ratio,
+    iterates_positive,
+    product_ratio,
+)
+from .notation import D, N, alpha, d, e, each, i, j, k, m, n
 from .staircase import (
-    E, GROUPED, GROUPING, corners, countries_without, degree_in_group, degree_step, degrees_increase, g, group_of_country,
-    group_of_product, group_step, groups_increase, ubiquity,
+    GROUPED,
+    GROUPING,
+    corners,
+    degree_in_group,
+    degree_step,
+    group_of_country,
+    group_step,
+    groups_increase,
+)
+from .supporting_lines import (
+    countries_along_a_line,
+    country_limit,
+    own,
+    product_limit,
+    products_along_a_line,
 )
 from .theorem_2 import NO_CROSSING
-
-from .supporting_lines import own, country_limit, product_limit, countries_along_a_line, products_along_a_line
 
 M = define("M", D(N))
 EQ_35 = each(k, 1, N - 1, D(k) > M() / N * k)
@@ -44,7 +64,12 @@ def _(proof: Proof) -> None:
     proof.use(proof.apply(size))
     proof.use(proof.have(And(Eq(M() / N, d(m) / e(m)), M() / N > 0, Eq(M() / N * N, M()))))
     with proof.show(EQ_35 >> NO_CROSSING) as groups:
-        groups.by(corners.at(g=j), groups_increase.at(i=0, k=j), groups_increase.at(i=j, k=m), group_step.at())
+        groups.by(
+            corners.at(g=j),
+            groups_increase.at(i=0, k=j),
+            groups_increase.at(i=j, k=m),
+            group_step.at(),
+        )
     with proof.show(NO_CROSSING >> EQ_35) as countries:
         group_of_country(countries, own, k)
         countries.by(degree_in_group.at(g=own, i=k))
@@ -69,8 +94,16 @@ def along_the_diagonal(ratios: Lemma) -> Script:
 UNDER_DIAGONAL = [*GROUPING, EQ_35]
 
 for number, limit, says in (
-    ("33", country_limit(lambda row: M() / N * row), "Theorem 2 for the fitness of single countries."),
-    ("36", country_limit(P), "The same, as distances from the point where the diagonal meets row i."),
+    (
+        "33",
+        country_limit(lambda row: M() / N * row),
+        "Theorem 2 for the fitness of single countries.",
+    ),
+    (
+        "36",
+        country_limit(P),
+        "The same, as distances from the point where the diagonal meets row i.",
+    ),
 ):
     Claim(
         f"wu.{number}",
@@ -83,7 +116,11 @@ for number, limit, says in (
 
 for number, limit, says in (
     ("34", product_limit(N / M() * alpha), "Theorem 2 for the complexity of single products."),
-    ("37", product_limit(R(alpha)), "The same, as distances from where the diagonal meets a column."),
+    (
+        "37",
+        product_limit(R(alpha)),
+        "The same, as distances from where the diagonal meets a column.",
+    ),
 ):
     Claim(
         f"wu.{number}",

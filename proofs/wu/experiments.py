@@ -47,8 +47,12 @@ def iterate_fcm(random: Random) -> Values:
     last_row, last_column = list(accumulate(heights)), list(accumulate(widths))
     steps, sweeps = _run(fcm_iterates, gaps), _run(_sweep_iterates, gaps)
     return {
-        **{m: len(shapes), delta: widths, epsilon: heights, start: [1] * len(shapes)},
-        **{N: len(gaps), Delta: gaps},
+        m: len(shapes),
+        delta: widths,
+        epsilon: heights,
+        start: [1] * len(shapes),
+        N: len(gaps),
+        Delta: gaps,
         f: lambda n, i: sweeps[n].fitness[last_row[i - 1] - 1] if i else 0,
         q: lambda n, i: sweeps[n].complexity[last_column[i - 1] - 1],
         fcm_F: lambda n, i: steps[n].fitness[i - 1],

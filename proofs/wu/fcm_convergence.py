@@ -1,14 +1,42 @@
 """Lemma 1, with Eqs. 23 to 27: the FCM's score ratios fall at every sweep, so they converge."""
 
 from nestsym.claims.api import (
-    And, By, Claim, Converges, Eq, If, Lambda, Lemma, Limit, Proof, Reason, Script, TendsTo, Term, TermLike, between, define,
-    falls_to_its_limit, lemma, reals, same_tail, at,
+    And,
+    By,
+    Claim,
+    Converges,
+    Eq,
+    If,
+    Lambda,
+    Lemma,
+    Limit,
+    Proof,
+    Reason,
+    Script,
+    TendsTo,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    falls_to_its_limit,
+    lemma,
+    reals,
 )
 from nestsym.nested.formulas import fitness_ratio_step
 
 from .experiments import iterate_fcm
 from .fcm_ratios import (
-    SWEEPS, complexity_ratio_rule, eq21, fitness_ratio_rule, from_uniform_start, ratios_in_range, x, x_step, y, scores_positive,
+    SWEEPS,
+    complexity_ratio_rule,
+    eq21,
+    fitness_ratio_rule,
+    from_uniform_start,
+    ratios_in_range,
+    scores_positive,
+    x,
+    x_step,
+    y,
 )
 from .notation import UNIFORM, always, delta, each, epsilon, i, j, m, n
 
@@ -20,7 +48,10 @@ rule_is_monotone = Lemma(
     >> And(
         fitness_ratio_step(own, other, p, s) <= fitness_ratio_step(own, other, larger_p, larger_s),
         ((p < larger_p) | And(p > 0, s < larger_s))
-        >> (fitness_ratio_step(own, other, p, s) < fitness_ratio_step(own, other, larger_p, larger_s)),
+        >> (
+            fitness_ratio_step(own, other, p, s)
+            < fitness_ratio_step(own, other, larger_p, larger_s)
+        ),
     ),
     By(),
 )
@@ -69,7 +100,9 @@ def fitness_ratios_follow(proof: Proof) -> None:
         for step in (n, n + 1):
             groups.step.by(fitness_ratio_rule.at(n=step + 1, i=i + 1))
             groups.step.by(ratios_in_range.at(n=step, i=i + 1), ratios_in_range.at(n=step))
-        groups.step.by(x_rule_grows(i + 1, (y(n + 1, i + 1), x(n + 2, i)), (y(n, i + 1), x(n + 1, i))))
+        groups.step.by(
+            x_rule_grows(i + 1, (y(n + 1, i + 1), x(n + 2, i)), (y(n, i + 1), x(n + 1, i)))
+        )
 
 
 # All that convergence needs of the start is that the first sweep lowers the fitness ratios.
@@ -135,7 +168,11 @@ def around(group: TermLike) -> list[Reason]:
 
 Claim(
     "wu.26",
-    And(Eq(x(n + 1, 1), first_rule(n)), first_rule(n) < first_rule(n - 1), Eq(first_rule(n - 1), x(n, 1))),
+    And(
+        Eq(x(n + 1, 1), first_rule(n)),
+        first_rule(n) < first_rule(n - 1),
+        Eq(first_rule(n - 1), x(n, 1)),
+    ),
     given=[UNIFORM, m >= 2, n >= 1],
     says="Every later sweep lowers the first fitness ratio.",
     proof=by(*around(1)),

@@ -1,22 +1,91 @@
 """Eq. 1 on the full matrix is two interleaved runs of Eq. 13, and both have the same limits."""
 
 from nestsym.claims.api import (
-    And, Claim, Eq, Exists, ForAll, If, Lambda, Limit, Proof, Sum, TendsTo, Term, TermLike, at, between, defined, integer, lemma,
-    same_tail, sequence, substitute, sum_congruent, sum_nonnegative, sum_positive, sum_constant, as_term,
+    And,
+    Claim,
+    Eq,
+    ForAll,
+    If,
+    Lambda,
+    Limit,
+    Proof,
+    Sum,
+    TendsTo,
+    Term,
+    TermLike,
+    as_term,
+    at,
+    between,
+    defined,
+    integer,
+    lemma,
+    same_tail,
+    sequence,
+    substitute,
+    sum_congruent,
+    sum_constant,
+    sum_nonnegative,
+    sum_positive,
 )
-
 from nestsym.nested.formulas import fitness_ratio_step
 
 from .experiments import iterate_fcm
-from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge, uniform_start_falls, x_rule_grows, x_fall
-from .fcm_limits import Slope, U, limits_describe_the_hull, limits_from_heights, limits_from_the_hull
+from .fcm_convergence import (
+    FALLING,
+    X,
+    Y,
+    from_falling_start,
+    ratios_converge,
+    uniform_start_falls,
+    x_rule_grows,
+)
+from .fcm_limits import (
+    Slope,
+    U,
+    limits_describe_the_hull,
+    limits_from_heights,
+    limits_from_the_hull,
+)
 from .fcm_ratios import SWEEPS, fitness_ratio_rule, ratios_in_range, scores_positive, x, y
-from .notation import GROUPS, UNIFORM, STAIRCASE, D, N, alpha, always, d, delta, e, each, epsilon, exports, f, i, j, k, m, n, q, start
+from .notation import (
+    GROUPS,
+    UNIFORM,
+    D,
+    N,
+    alpha,
+    always,
+    d,
+    delta,
+    e,
+    each,
+    epsilon,
+    exports,
+    f,
+    i,
+    j,
+    m,
+    n,
+    q,
+    start,
+)
 from .notation import fcm_F as F
 from .notation import fcm_Q as Q
 from .staircase import (
-    GROUPED, GROUPING, NESTED, column_sum, corners, country_in, degree_in_group, degree_step, degrees_increase, g,
-    group_step, groups_increase, product_in, row_sum, sum_by_runs,
+    GROUPED,
+    GROUPING,
+    NESTED,
+    column_sum,
+    corners,
+    country_in,
+    degree_in_group,
+    degree_step,
+    degrees_increase,
+    g,
+    group_step,
+    groups_increase,
+    product_in,
+    row_sum,
+    sum_by_runs,
 )
 
 COUNTRIES_POSITIVE = each(i, 1, N, And(defined(F(n, i)), F(n, i) > 0))
@@ -52,14 +121,20 @@ def products_match(step: Term, sweep: TermLike) -> Term:
     return each(g, 1, m, ForAll(alpha, Eq(Q(step, alpha), q(sweep, g)), where=product_in(g, alpha)))
 
 
-@lemma(And(GROUPED, SWEEPS, n >= 0, lag >= 0, countries_match(lag, n)) >> products_match(lag + 1, n))
+@lemma(
+    And(GROUPED, SWEEPS, n >= 0, lag >= 0, countries_match(lag, n)) >> products_match(lag + 1, n)
+)
 def products_follow(proof: Proof) -> None:
     matching = next(h for h in proof.hypotheses if h.formula is countries_match(lag, n))
     reciprocal, in_groups = Lambda(i, 1 / F(lag, i)), Lambda(j, 1 / f(n, j))
-    runs = sum_by_runs.at(c=Lambda(j, e(j)), size=epsilon, phi=reciprocal, value=in_groups, first=g, g=m)
+    runs = sum_by_runs.at(
+        c=Lambda(j, e(j)), size=epsilon, phi=reciprocal, value=in_groups, first=g, g=m
+    )
     proof.use(scores_positive)
     proof.apply(runs, group_step, matching)
-    same = sum_congruent.at(f=Lambda(j, epsilon(j) * in_groups(j)), g=Lambda(j, epsilon(j) / f(n, j)), a=g, b=m)
+    same = sum_congruent.at(
+        f=Lambda(j, epsilon(j) * in_groups(j)), g=Lambda(j, epsilon(j) / f(n, j)), a=g, b=m
+    )
     proof.apply(same)
     proof.by(at(Q, n=lag + 1), at(q, i=g), column_sum.at(phi=reciprocal))
 
@@ -67,18 +142,30 @@ def products_follow(proof: Proof) -> None:
 @lemma(And(GROUPED, n >= 0, lag >= 0, products_match(lag, n)) >> countries_match(lag + 1, n + 1))
 def countries_follow(proof: Proof) -> None:
     scores = Lambda(alpha, Q(lag, alpha))
-    runs = sum_by_runs.at(c=Lambda(j, d(j)), size=delta, phi=scores, value=Lambda(j, q(n, j)), first=1)
+    runs = sum_by_runs.at(
+        c=Lambda(j, d(j)), size=delta, phi=scores, value=Lambda(j, q(n, j)), first=1
+    )
     proof.apply(runs, group_step)
-    proof.by(at(F, n=lag + 1), at(f, n=n + 1, i=g), row_sum.at(phi=scores), degree_in_group.at(), group_step.at())
+    proof.by(
+        at(F, n=lag + 1),
+        at(f, n=n + 1, i=g),
+        row_sum.at(phi=scores),
+        degree_in_group.at(),
+        group_step.at(),
+    )
 
 
 CHAIN = And(GROUPED, FALLING, lag >= 0, countries_match(lag, 0))
 
 
-@lemma(And(CHAIN, n >= 0) >> And(countries_match(lag + 2 * n, n), products_match(lag + 1 + 2 * n, n)))
+@lemma(
+    And(CHAIN, n >= 0) >> And(countries_match(lag + 2 * n, n), products_match(lag + 1 + 2 * n, n))
+)
 def every_second_step_is_a_sweep(proof: Proof) -> None:
     with proof.induction(n, of=countries_match(lag + 2 * n, n)) as sweeps:
-        sweeps.step.by(products_follow.at(lag=lag + 2 * n), countries_follow.at(lag=lag + 1 + 2 * n))
+        sweeps.step.by(
+            products_follow.at(lag=lag + 2 * n), countries_follow.at(lag=lag + 1 + 2 * n)
+        )
     proof.by(products_follow.at(lag=lag + 2 * n))
 
 
@@ -109,7 +196,10 @@ def chain_converges(proof: Proof) -> None:
         with proof.show(claim) as side:
             side.use(group_step.at(i=g + 1), corners.at(g=m))
             score_ratio = side.goal.args[0].args[1]
-            for case, like, group in ((index < ends(g), 1, g), (index >= ends(g), ratio(n, g), g + 1)):
+            for case, like, group in (
+                (index < ends(g), 1, g),
+                (index >= ends(g), ratio(n, g), g + 1),
+            ):
                 with side.show(case >> side.goal) as known:
                     if group is not g:
                         known.use(known.have(g < m), known.apply(ratios_converge.at(i=g)))
@@ -138,13 +228,32 @@ def degree_start_falls(proof: Proof) -> None:
     with proof.induction(i, of=falls) as groups:
         groups.base.by(x, f, group_step.at(i=1), ratios_in_range.at(n=0, start=DEGREES))
         step = groups.step
-        step.use(step.have(And(d(i) >= 0, Eq(d(i + 1), d(i) + delta(i + 1)), Eq(d(i + 2), d(i + 1) + delta(i + 2))), groups_increase.at(i=0, k=i), group_step))
-        in_degrees = step.have(And(Eq(x_(0, i), d(i) / d(i + 1)), Eq(x_(0, i + 1), d(i + 1) / d(i + 2))), x, f)
+        step.use(
+            step.have(
+                And(
+                    d(i) >= 0,
+                    Eq(d(i + 1), d(i) + delta(i + 1)),
+                    Eq(d(i + 2), d(i + 1) + delta(i + 2)),
+                ),
+                groups_increase.at(i=0, k=i),
+                group_step,
+            )
+        )
+        in_degrees = step.have(
+            And(Eq(x_(0, i), d(i) / d(i + 1)), Eq(x_(0, i + 1), d(i + 1) / d(i + 2))), x, f
+        )
         # This start is where Eq. 17 leads from complexity ratios of 1.
         rule = fitness_ratio_step(delta(i + 1), delta(i + 2), 1, x_(0, i))
         step.by(step.have(And(Eq(x_(0, i + 1), rule), x_(0, i + 1) < 1), in_degrees))
-        step.by(fitness_ratio_rule.at(n=1, i=i + 1, start=DEGREES), ratios_in_range.at(n=0, i=i + 1, start=DEGREES))
-        step.by(x_rule_grows(i + 1, (from_start(DEGREES, y(0, i + 1)), x_(1, i)), (as_term(1), x_(0, i))))
+        step.by(
+            fitness_ratio_rule.at(n=1, i=i + 1, start=DEGREES),
+            ratios_in_range.at(n=0, i=i + 1, start=DEGREES),
+        )
+        step.by(
+            x_rule_grows(
+                i + 1, (from_start(DEGREES, y(0, i + 1)), x_(1, i)), (as_term(1), x_(0, i))
+            )
+        )
 
 
 other = sequence("other")
@@ -160,7 +269,10 @@ def start_does_not_matter(proof: Proof) -> None:
     proof.by(proof.apply(limits_from_heights))
 
 
-@lemma(GROUPED >> And(from_start(ONES, countries_match(0, 0)), from_start(DEGREES, countries_match(1, 0))))
+@lemma(
+    GROUPED
+    >> And(from_start(ONES, countries_match(0, 0)), from_start(DEGREES, countries_match(1, 0)))
+)
 def chains_start(proof: Proof) -> None:
     proof.have(proof.goal.args[0], F, f)
     with proof.show(proof.goal.args[1]) as first:
@@ -181,7 +293,9 @@ def scores_follow_their_groups(proof: Proof) -> None:
     proof.use(proof.apply(uniform_start_falls.at(start=ONES)), proof.apply(degree_start_falls))
     proof.use(proof.apply(chains_start), corners.at(g=m))
     for step, scores in enumerate((ONES, DEGREES)):
-        proof.by(chain_converges.at(lag=step, start=scores), start_does_not_matter.at(other=scores, i=g))
+        proof.by(
+            chain_converges.at(lag=step, start=scores), start_does_not_matter.at(other=scores, i=g)
+        )
     for step, claim in enumerate(proof.goal.args):
         ratios, limit = claim.args[1].args
         proof.by(at("limit_interleaved", f=ratios, k=step, a=limit))
@@ -202,7 +316,9 @@ same_limit = Claim(
 @same_limit.proved_by
 def _(proof: Proof) -> None:
     from_falling_start(proof)
-    inside = And(between(1, e(g), N - 1), between(1, d(g), D(N) - 1), e(g - 1) < e(g), d(g - 1) < d(g))
+    inside = And(
+        between(1, e(g), N - 1), between(1, d(g), D(N) - 1), e(g - 1) < e(g), d(g - 1) < d(g)
+    )
     steps = (corners.at(g=g - 1), corners.at(g=g + 1), group_step.at(i=g), group_step.at(i=g + 1))
     proof.use(iterates_positive, proof.have(inside, *steps), proof.apply(ratios_converge.at(i=g)))
     proof.use(proof.apply(scores_follow_their_groups.at(i=e(g), alpha=d(g))))

@@ -8,7 +8,20 @@ where the height is zero.
 from collections.abc import Callable
 
 from nestsym.claims.api import (
-    And, By, Eq, If, Lemma, Proof, Term, TermLike, between, define, lemma, reals, sequence, real, integers, Lambda, at,
+    And,
+    Eq,
+    If,
+    Lambda,
+    Proof,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    integers,
+    lemma,
+    real,
+    sequence,
 )
 from nestsym.nested.formulas import complexity_ratio_step, fitness_ratio_step
 
@@ -24,7 +37,9 @@ def x_equation(x: Sequence, y: Sequence, group: Term) -> Term:
 
 
 def y_equation(x: Sequence, y: Sequence, group: Term) -> Term:
-    return Eq(y(group), complexity_ratio_step(epsilon(group), epsilon(group + 1), x(group), y(group + 1)))
+    return Eq(
+        y(group), complexity_ratio_step(epsilon(group), epsilon(group + 1), x(group), y(group + 1))
+    )
 
 
 def solves(x: Sequence, y: Sequence) -> Term:
@@ -54,7 +69,9 @@ def is_lower_hull(height: Sequence, slope: Sequence) -> Term:
 
 
 height = define("height", If(i < m, delta(i + 1) * xs(i) / (1 - xs(i)), 0), [i], "U_{#1}")
-slope = define("slope", delta(i) * (1 - ys(i)) / (epsilon(i) * (1 - xs(i - 1))), [i], r"\Lambda_{#1}")
+slope = define(
+    "slope", delta(i) * (1 - ys(i)) / (epsilon(i) * (1 - xs(i - 1))), [i], r"\Lambda_{#1}"
+)
 SOLUTION = And(*GROUPS, solves(xs, ys))
 
 
@@ -78,7 +95,14 @@ def height_from_below(proof: Proof) -> None:
 def solution_from_heights(proof: Proof) -> None:
     proof.use(proof.have(And(xs(i - 1) >= 0, xs(i - 1) < 1, ys(i) >= 0, ys(i) < 1)))
     below = proof.have(Eq(height(i - 1), delta(i) * xs(i - 1) / (1 - xs(i - 1))), height)
-    proof.use(proof.have(And(height(i - 1) >= 0, height(i) >= 0, slope(i) > 0), below, height_from_below.at(), slope))
+    proof.use(
+        proof.have(
+            And(height(i - 1) >= 0, height(i) >= 0, slope(i) > 0),
+            below,
+            height_from_below.at(),
+            slope,
+        )
+    )
     proof.by(below, height_from_below.at(), at(slope))
 
 
@@ -88,7 +112,8 @@ def straight_where_high(proof: Proof) -> None:
     proof.use(proof.have(xs(i) > 0, height))
     first = proof.have(
         Eq(delta(i) / (1 - xs(i - 1)), delta(i + 1) * xs(i) / ((1 - xs(i)) * ys(i))) & (ys(i) > 0),
-        height_from_below.at(), at(height),
+        height_from_below.at(),
+        at(height),
     )
     own = proof.have(Eq(slope(i), delta(i) / (1 - xs(i - 1)) * (1 - ys(i)) / epsilon(i)), slope)
     proof.by(own, first, proof.have(y_equation(xs, ys, i)), at(slope, i=i + 1))
@@ -106,11 +131,14 @@ v, mu = sequence("v"), sequence("mu")
 
 
 @lemma(
-    And(*GROUPS, rises(u, lam), is_taut(u, lam), is_below(v, mu), between(0, i, m)) >> (u(i) <= v(i))
+    And(*GROUPS, rises(u, lam), is_taut(u, lam), is_below(v, mu), between(0, i, m))
+    >> (u(i) <= v(i))
 )
 def no_convex_line_is_higher(proof: Proof) -> None:
     # Once the taut line is the lower one it is also the flatter one, and it never catches up.
-    with proof.induction(j, 0, of=And(j <= m, u(j) > v(j)) >> And(j >= 1, lam(j) < mu(j))) as flatter:
+    with proof.induction(
+        j, 0, of=And(j <= m, u(j) > v(j)) >> And(j >= 1, lam(j) < mu(j))
+    ) as flatter:
         flatter.step.by(*proof.hypotheses)
     with proof.induction(j, i, of=And(j <= m, u(i) > v(i)) >> (u(j) > v(j))) as behind:
         behind.step.by(flatter.at(j=j), *proof.hypotheses)
@@ -122,7 +150,16 @@ c = real("c")
 
 
 @lemma(
-    And(*GROUPS, is_lower_hull(u, lam), is_below(v, lambda _: c), s >= 0, between(s, i, t), t <= m, Eq(v(s), 0), Eq(v(t), 0))
+    And(
+        *GROUPS,
+        is_lower_hull(u, lam),
+        is_below(v, lambda _: c),
+        s >= 0,
+        between(s, i, t),
+        t <= m,
+        Eq(v(s), 0),
+        Eq(v(t), 0),
+    )
     >> Eq(u(i), v(i))
 )
 def hull_follows_a_line_between_contacts(proof: Proof) -> None:

@@ -6,32 +6,79 @@ from itertools import accumulate, combinations
 from random import Random
 
 from nestsym.claims.api import (
-    ForAll, And, Claim, Eq, Lambda, Limit, Proof, TendsTo, Term, TermLike, Values, at, between, lemma, pass_to_limit,
-    real, same_tail, substitute, sequence,
+    And,
+    Claim,
+    Eq,
+    ForAll,
+    Lambda,
+    Limit,
+    Proof,
+    TendsTo,
+    Term,
+    TermLike,
+    Values,
+    at,
+    between,
+    lemma,
+    pass_to_limit,
+    real,
+    same_tail,
+    substitute,
 )
 
 from .experiments import iterate_fcm
 from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge, ratios_fall
 from .fcm_fixed_points import (
-    rises, c, height, hull_follows_a_line_between_contacts, is_lower_hull, lam, no_convex_line_is_higher, s, slope,
-    solution_from_heights, solution_is_taut, solves, t, u, x_equation, xs, y_equation, ys,
+    c,
+    height,
+    hull_follows_a_line_between_contacts,
+    is_lower_hull,
+    lam,
+    no_convex_line_is_higher,
+    rises,
+    s,
+    slope,
+    solution_from_heights,
+    solution_is_taut,
+    solves,
+    t,
+    u,
+    x_equation,
+    xs,
+    y_equation,
+    ys,
 )
 from .fcm_ratios import (
-    complexity_from_fitness, complexity_gap, complexity_ratio_rule, eq21, fitness_ratio_rule,
-    ratios_in_range, scores_positive, x, x_step, y, y_step,
+    complexity_from_fitness,
+    complexity_gap,
+    complexity_ratio_rule,
+    eq21,
+    fitness_ratio_rule,
+    ratios_in_range,
+    scores_positive,
+    x,
+    x_step,
+    y,
+    y_step,
 )
+from .notation import UNIFORM, always, d, delta, e, each, epsilon, f, i, j, m, n
 from .staircase import group_step
-from .notation import UNIFORM, always, d, delta, e, each, epsilon, f, i, j, m, n, start
 
 LIMITS = {"x": Lambda(i, X(i)), "y": Lambda(i, Y(i))}
-U, Slope = (Lambda(i, substitute(of(i), {xs: LIMITS["x"], ys: LIMITS["y"]})) for of in (height, slope))
+U, Slope = (
+    Lambda(i, substitute(of(i), {xs: LIMITS["x"], ys: LIMITS["y"]})) for of in (height, slope)
+)
 
 
 @lemma(
     And(FALLING, between(1, i, m))
     >> And(
-        TendsTo(x(n, i - 1), n, X(i - 1)), TendsTo(y(n, i), n, Y(i)),
-        X(i - 1) >= 0, X(i - 1) < 1, Y(i) >= 0, Y(i) < 1,
+        TendsTo(x(n, i - 1), n, X(i - 1)),
+        TendsTo(y(n, i), n, Y(i)),
+        X(i - 1) >= 0,
+        X(i - 1) < 1,
+        Y(i) >= 0,
+        Y(i) < 1,
     )
 )
 def boundary_ratios_converge(proof: Proof) -> None:
@@ -51,7 +98,9 @@ def limits_are_a_solution(proof: Proof) -> None:
     with proof.show(each(i, 1, m - 1, And(x_equation(X, Y, i), y_equation(X, Y, i)))) as both:
         both.use(*(both.apply(boundary_ratios_converge.at(i=group)) for group in (i, i + 1)))
         pass_to_limit(both, x_equation(X, Y, i), Eq(x(n, i), x_step(n, i)), n, fitness_ratio_rule)
-        pass_to_limit(both, y_equation(X, Y, i), Eq(y(n, i), y_step(n, i)), n, complexity_ratio_rule)
+        pass_to_limit(
+            both, y_equation(X, Y, i), Eq(y(n, i), y_step(n, i)), n, complexity_ratio_rule
+        )
     proof.by(both, ratios_converge, at(X, i=0), at(Y, i=m))
 
 
@@ -118,7 +167,16 @@ def over_line(group: TermLike) -> Term:
 
 
 @lemma(
-    And(FALLING, each(j, 0, m, over_line(j) >= 0), Eq(over_line(s), 0), Eq(over_line(t), 0), s >= 0, between(s, i, t), t <= m, between(1, i, m - 1))
+    And(
+        FALLING,
+        each(j, 0, m, over_line(j) >= 0),
+        Eq(over_line(s), 0),
+        Eq(over_line(t), 0),
+        s >= 0,
+        between(s, i, t),
+        t <= m,
+        between(1, i, m - 1),
+    )
     >> And(limits_at(over_line(i), c).args[0], (s < i) >> limits_at(over_line(i), c).args[1])
 )
 def limits_along_a_supporting_line(proof: Proof) -> None:
@@ -205,7 +263,12 @@ def _(proof: Proof) -> None:
     with proof.induction(n, of=Eq(1 / x(n, 1), 1 + n * (1 + delta(2) / delta(1)))) as sweeps:
         sweeps.base.by(eq21.at(i=1))
         step = sweeps.step
-        step.use(step.have(And(x(n, 1) > 0, y(n, 1) > 0, Eq(y(n, 2), 0), Eq(x(n + 1, 0), 0)), ratios_in_range.at(i=1)))
+        step.use(
+            step.have(
+                And(x(n, 1) > 0, y(n, 1) > 0, Eq(y(n, 2), 0), Eq(x(n + 1, 0), 0)),
+                ratios_in_range.at(i=1),
+            )
+        )
         sizes = step.have(Eq(epsilon(1), delta(1) * epsilon(2) / delta(2)))
         rules = (fitness_ratio_rule.at(n=n + 1, i=1), complexity_ratio_rule.at(i=1))
         step.have(Eq(1 / x(n + 1, 1), 1 / x(n, 1) + 1 + delta(2) / delta(1)), *rules, sizes)

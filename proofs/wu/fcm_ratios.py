@@ -3,17 +3,41 @@
 from collections.abc import Callable
 
 from nestsym.claims.api import (
- TermLike, as_term,    SUMS, And, By, ByInduction, Claim, Eq, If, Lambda, Lemma, Proof, Reason, Script, Sum, Term, at, between, define,
-    defined, from_model, lemma, sum_congruent, sum_first, sum_positive, sum_split,
+    SUMS,
+    And,
+    By,
+    Claim,
+    Eq,
+    If,
+    Lambda,
+    Lemma,
+    Proof,
+    Reason,
+    Script,
+    Term,
+    TermLike,
+    as_term,
+    at,
+    between,
+    define,
+    defined,
+    from_model,
+    lemma,
+    sum_congruent,
+    sum_first,
+    sum_positive,
+    sum_split,
 )
 from nestsym.nested.derivations import next_complexity_ratio, next_fitness_ratio
 from nestsym.nested.formulas import (
-    complexity_ratio_step, first_complexity_ratio, fitness_ratio_step,
+    complexity_ratio_step,
+    first_complexity_ratio,
+    fitness_ratio_step,
 )
 
 from .experiments import iterate_fcm
+from .notation import GROUPS, SCORE, UNIFORM, delta, e, each, epsilon, f, i, j, m, n, q, start
 from .staircase import groups_increase
-from .notation import GROUPS, SCORE, UNIFORM, d, delta, e, each, epsilon, f, i, j, k, m, n, q, start
 
 x = define("x", f(n, i) / f(n, i + 1), [n, i], SCORE("x"))
 # With y_m = 0, as in Eq. 55, Eq. 20 is a case of Eq. 19; x_0 is 0 of itself.
@@ -76,9 +100,7 @@ fitness_gap = Lemma(
 )
 
 
-@lemma(
-    And(SWEEPS, n >= 0, between(1, i, m)) >> Eq(q(n, i), f(n, i) * (1 - y(n, i)) / epsilon(i))
-)
+@lemma(And(SWEEPS, n >= 0, between(1, i, m)) >> Eq(q(n, i), f(n, i) * (1 - y(n, i)) / epsilon(i)))
 def complexity_gap(proof: Proof) -> None:
     proof.use(scores_positive)
     terms = _reciprocals(n)
@@ -90,7 +112,8 @@ def complexity_gap(proof: Proof) -> None:
 
 
 @lemma(
-    And(SWEEPS, n >= 0, between(1, i, m)) >> Eq(q(n, i), f(n + 1, i) * (1 - x(n + 1, i - 1)) / delta(i))
+    And(SWEEPS, n >= 0, between(1, i, m))
+    >> Eq(q(n, i), f(n + 1, i) * (1 - x(n + 1, i - 1)) / delta(i))
 )
 def complexity_from_fitness(proof: Proof) -> None:
     proof.use(scores_positive)
@@ -115,11 +138,15 @@ def ratios_in_range(proof: Proof) -> None:
 
 
 def x_step(step: Term, group: Term) -> Term:
-    return fitness_ratio_step(delta(group), delta(group + 1), y(step - 1, group), x(step, group - 1))
+    return fitness_ratio_step(
+        delta(group), delta(group + 1), y(step - 1, group), x(step, group - 1)
+    )
 
 
 def y_step(step: Term, group: Term) -> Term:
-    return complexity_ratio_step(epsilon(group), epsilon(group + 1), x(step, group), y(step, group + 1))
+    return complexity_ratio_step(
+        epsilon(group), epsilon(group + 1), x(step, group), y(step, group + 1)
+    )
 
 
 @lemma(And(SWEEPS, n >= 1, between(1, i, m - 1)) >> Eq(x(n, i), x_step(n, i)))

@@ -1,8 +1,25 @@
 """Eq. 4 solved for every country. The paper solves it for the second only, in Eq. 5."""
 
 from nestsym.claims.api import (
-    SUMS, And, Claim, Eq, ForAll, If, Lambda, Proof, Sum, Term, at, between, defined, from_model,
-    lemma, recurrence, sequence, sum_first, sum_scaled, sum_congruent,
+    SUMS,
+    And,
+    Claim,
+    Eq,
+    ForAll,
+    If,
+    Lambda,
+    Proof,
+    Sum,
+    at,
+    between,
+    defined,
+    from_model,
+    lemma,
+    recurrence,
+    sequence,
+    sum_congruent,
+    sum_first,
+    sum_scaled,
 )
 from nestsym.nested.derivations import unrolled_mem_fitness
 

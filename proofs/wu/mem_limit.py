@@ -7,18 +7,43 @@ ratio, that each country's growth factor falls to H_i; monotone convergence then
 from itertools import permutations
 
 from nestsym.claims.api import (
-    defined,    And, By, Claim, Eq, ForAll, Iff, Lambda, Lemma, Limit, Max, Maximum, Ne, Proof, TendsTo, Term,
-    TermLike, between, falls_to_its_limit, from_model, lemma, maximum_bounds, pass_to_limit, real,
-    reals, same_tail, sequence, substitute, at, Script, Converges,
+    And,
+    By,
+    Claim,
+    Converges,
+    Eq,
+    Iff,
+    Lambda,
+    Lemma,
+    Limit,
+    Max,
+    Maximum,
+    Proof,
+    Script,
+    TendsTo,
+    Term,
+    TermLike,
+    at,
+    between,
+    defined,
+    falls_to_its_limit,
+    from_model,
+    lemma,
+    maximum_bounds,
+    pass_to_limit,
+    reals,
+    same_tail,
+    sequence,
+    substitute,
 )
 from nestsym.nested import derivations
 from nestsym.nested.formulas import mem_limit_ratio
 
 from .experiments import iterate_mem
-from .staircase import NESTED, greatest_gap_step
 from .mem_recurrence import eq4, first_country, positive, start
 from .notation import STAIRCASE, Delta, H, N, always, each, i, j, k, n
 from .notation import mem_F as F
+from .staircase import NESTED, greatest_gap_step
 
 
 def ratio(step: TermLike, country: TermLike) -> Term:
@@ -56,7 +81,11 @@ def next_country(proof: Proof) -> None:
     proof.use(proof.apply(falls_to_its_limit.at(f=r, a=SETTLED), monotone))
     L = Limit(r(n), n)
     fixed = pass_to_limit(
-        proof, Eq(L * (L * G + gap), L * G), Eq(r(n + 1) * (r(n) * g(n) + gap), r(n) * g(n)), n, rule
+        proof,
+        Eq(L * (L * G + gap), L * G),
+        Eq(r(n + 1) * (r(n) * g(n) + gap), r(n) * g(n)),
+        n,
+        rule,
     )
     proof.use(proof.have(Eq(L, SETTLED), fixed))
     proof.by(monotone, falling, rule)

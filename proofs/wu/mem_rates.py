@@ -1,15 +1,24 @@
 """How fast a vanishing MEM ratio vanishes. The paper says so for the first two countries only."""
 
 from nestsym.claims.api import (
-    And, By, Claim, Eq, Lemma, Proof, TendsTo, between, lemma, reals, same_tail,
+    And,
+    By,
+    Claim,
+    Eq,
+    Lemma,
+    Proof,
+    TendsTo,
+    between,
+    lemma,
+    reals,
+    same_tail,
 )
 
 from .experiments import iterate_mem
-from .notation import always
 from .mem_limit import eq4_in_ratios, greatest_gap_bounds, growth, growth_falls, ratio
-from .staircase import NESTED, greatest_gap_step
 from .mem_recurrence import eq4, first_country, positive, start
-from .notation import STAIRCASE, Delta, H, N, i, n
+from .notation import STAIRCASE, Delta, H, N, always, i, n
+from .staircase import NESTED, greatest_gap_step
 
 exponential = Claim(
     "wu.mem-exponential-decay",
@@ -41,8 +50,13 @@ r, g, next_g, gap, G, t = reals("r g next_g gap G t")
 growth_bound_step = Lemma(
     "growth_bound_step",
     And(
-        between(0, gap, G), t >= 1, n >= 0, r > 0, Eq(r, 1 - gap / g),
-        And(g > 0, g * (n + 1) <= G * t), And(next_g > 0, next_g * (n + 2) <= G * t),
+        between(0, gap, G),
+        t >= 1,
+        n >= 0,
+        r > 0,
+        Eq(r, 1 - gap / g),
+        And(g > 0, g * (n + 1) <= G * t),
+        And(next_g > 0, next_g * (n + 2) <= G * t),
     )
     >> ((r * next_g + gap) * (n + 2) <= G * (t + 1)),
     By(),
@@ -52,14 +66,20 @@ growth_bound_step = Lemma(
 @lemma(And(NESTED, between(1, i, N)) >> always(growth(n, i) * (n + 1) <= H(i) * (n + i)))
 def growth_is_bounded(proof: Proof) -> None:
     proof.use(positive)
-    with proof.induction(i, 1, of=(i <= N) >> always(growth(n, i) * (n + 1) <= H(i) * (n + i))) as rows:
+    with proof.induction(
+        i, 1, of=(i <= N) >> always(growth(n, i) * (n + 1) <= H(i) * (n + i))
+    ) as rows:
         rows.base.by(first_country.at(), greatest_gap_step.at())
         rows.step.use(greatest_gap_step.at(), greatest_gap_bounds.at())
         with rows.step.induction(n) as steps:
             steps.base.by(eq4_in_ratios.at(n=0), start, rows.hypothesis.at(n=0))
             bound = growth_bound_step.at(
-                r=ratio(n + 1, i), g=growth(n, i + 1), next_g=growth(n + 1, i),
-                gap=Delta(i + 1), G=H(i + 1), t=n + i + 1,
+                r=ratio(n + 1, i),
+                g=growth(n, i + 1),
+                next_g=growth(n + 1, i),
+                gap=Delta(i + 1),
+                G=H(i + 1),
+                t=n + i + 1,
             )
             steps.step.apply(bound, ratio_from_growth.at(), rows.hypothesis.at(n=n + 1))
             steps.step.by(eq4_in_ratios.at(n=n + 1))

@@ -1,18 +1,14 @@
 """Section III.2: Eq. 4, from the definition of the MEM on the full matrix."""
 
 from nestsym.claims.api import (
-    MAXIMA,
-    SUMS,
     And,
     By,
-    ByInduction,
     Claim,
     Eq,
     Exists,
     ForAll,
     Lambda,
     Lemma,
-    Max,
     Proof,
     Sum,
     Term,
@@ -20,20 +16,17 @@ from nestsym.claims.api import (
     between,
     defined,
     lemma,
-    recurrence,
-    sequence,
-    sum_congruent,
     sum_constant,
-    sum_scaled,
     sum_split,
 )
 from nestsym.nested.formulas import mem_step
 
 from .experiments import iterate_mem
-from .staircase import NESTED, degree_step, degrees_increase, row_sum
-from .notation import STAIRCASE, D, Delta, H, N, alpha, each, exports, i, j, k, n
+from .notation import STAIRCASE, D, Delta, N, alpha, each, exports, i, j, k, n
 from .notation import mem_F as F
 from .notation import mem_Q as Q
+from .staircase import NESTED, degree_step, degrees_increase, row_sum
+
 
 def held(last: Term) -> Term:
     """The summed complexity of the first products, at step n."""

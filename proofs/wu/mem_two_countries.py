@@ -1,27 +1,38 @@
 """Section III.2, Eqs. 5 to 10: the MEM scores of the two least-fit countries."""
 
 from nestsym.claims.api import (
-    SUMS, And, By, Claim, Eq, Lambda, Limit, Max, Proof, Sum, TendsTo, Term, at, lemma, same_tail,
-    sum_first, sum_positive, sum_scaled, Lemma, ByInduction, real, sum_shifted, sum_congruent,
+    SUMS,
+    And,
+    Claim,
+    Eq,
+    Lambda,
+    Limit,
+    Max,
+    Proof,
+    Sum,
+    TendsTo,
+    Term,
+    at,
+    lemma,
+    real,
+    same_tail,
+    sum_first,
+    sum_scaled,
+    sum_shifted,
 )
 
 from .experiments import iterate_mem
-from .notation import always
-from .mem_limit import by_falling_ratios, ratio, ratios_fall
-from .staircase import NESTED, greatest_gap_step
+from .mem_limit import ratio, ratios_fall
 from .mem_recurrence import eq4, first_country, least_fit, positive, start
-from .notation import STAIRCASE, Delta, N, k, n
+from .notation import STAIRCASE, Delta, N, always, k, n
 from .notation import mem_F as F
+from .staircase import NESTED, greatest_gap_step
 
 TWO_COUNTRIES = [*STAIRCASE, N >= 2]
 D1, D2 = Delta(1), Delta(2)
 rho = D2 / D1
 later_ratio = ratio(n + 1, 1)
 x = real("x")
-
-power_positive = Lemma(
-    "power_positive", And(x > 0, n >= 0) >> (x**n > 0), ByInduction(n, "power_step")
-)
 
 
 def unrolled(last: Term) -> Term:
@@ -131,9 +142,7 @@ def _(proof: Proof) -> None:
 
 eq8 = Claim(
     "wu.8",
-    And(
-        TendsTo(later_ratio / (D1 / D2) ** n, n, (rho - 1) / rho**2), TendsTo(later_ratio, n, 0)
-    ),
+    And(TendsTo(later_ratio / (D1 / D2) ** n, n, (rho - 1) / rho**2), TendsTo(later_ratio, n, 0)),
     given=[TWO_COUNTRIES, D2 > D1],
     says="With a larger second gap the ratio vanishes exponentially.",
     misprint="The sign ≃ is read as proportionality: the constant factor shown here is left out.",
@@ -145,7 +154,7 @@ eq8 = Claim(
 def _(proof: Proof) -> None:
     by_eq11(proof)
     power = (D1 / D2) ** n
-    proof.use(proof.have(always(power > 0), power_positive))
+    proof.use(proof.have(always(power > 0), "power_positive"))
     with proof.induction(n, of=Eq(1 / ratio(n, 1), (rho / power - 1) / (rho - 1))) as steps:
         steps.base.by(start)
         steps.step.by(reciprocal_step.at(), at("power_step", x=D1 / D2))

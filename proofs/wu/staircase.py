@@ -1,11 +1,52 @@
 """Section III.1: what the shape of a perfectly nested matrix implies for its rows and columns."""
 
 from nestsym.claims.api import (
-    at, Step, INT, MAXIMA, SUMS, And, ByInduction, Eq, Exists, ForAll, Lambda, Lemma, Max, Proof, Sum, Term, TermLike, between, define, integers, lemma,
-    sequence, sum_congruent, sum_constant, sum_split,
+    INT,
+    MAXIMA,
+    SUMS,
+    And,
+    ByInduction,
+    Eq,
+    Exists,
+    ForAll,
+    Lambda,
+    Lemma,
+    Max,
+    Proof,
+    Step,
+    Sum,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    integers,
+    lemma,
+    sequence,
+    sum_congruent,
+    sum_constant,
+    sum_split,
 )
 
-from .notation import GROUPS, STAIRCASE, D, Delta, H, N, alpha, d, delta, e, each, epsilon, exports, i, j, k, m
+from .notation import (
+    GROUPS,
+    STAIRCASE,
+    D,
+    Delta,
+    H,
+    N,
+    alpha,
+    d,
+    delta,
+    e,
+    each,
+    epsilon,
+    exports,
+    i,
+    j,
+    k,
+    m,
+)
 
 NESTED = And(*STAIRCASE)
 
@@ -104,7 +145,9 @@ def degree_in_group(proof: Proof) -> None:
 def column_sum(proof: Proof) -> None:
     column, last = Lambda(i, exports(i, alpha) * phi(i)), e(g - 1)
     ends = And(Eq(D(last), d(g - 1)), Eq(D(last + 1), d(g)), between(0, last, N - 1))
-    proof.use(proof.have(ends, corners.at(g=g - 1), degree_in_group.at(i=last + 1), group_step.at(i=g)))
+    proof.use(
+        proof.have(ends, corners.at(g=g - 1), degree_in_group.at(i=last + 1), group_step.at(i=g))
+    )
     own = proof.apply(sum_congruent.at(f=column, g=phi, a=last + 1, b=N), exports, degrees_increase)
     others = proof.apply(sum_constant.at(f=column, c=0, a=1, b=last), exports, degrees_increase)
     proof.by(own, others, sum_split.at(f=column, a=1, s=last, b=N))
@@ -114,7 +157,9 @@ def column_sum(proof: Proof) -> None:
 def countries_without(proof: Proof) -> None:
     ones = Lambda(i, exports(i, alpha) * 1)
     proof.apply(sum_congruent.at(f=ones, g=Lambda(i, exports(i, alpha)), a=1, b=N))
-    counted = proof.apply(sum_constant.at(f=Lambda(i, 1), c=1, a=e(g - 1) + 1, b=N), corners.at(g=g - 1))
+    counted = proof.apply(
+        sum_constant.at(f=Lambda(i, 1), c=1, a=e(g - 1) + 1, b=N), corners.at(g=g - 1)
+    )
     proof.by(at(E), at(ubiquity), column_sum.at(phi=Lambda(i, 1)), counted)
 
 
@@ -141,7 +186,9 @@ _RUNS = each(
     j,
     first,
     g,
-    And(Eq(c(j), c(j - 1) + size(j)), size(j) > 0, ForAll(k, Eq(phi(k), value(j)), where=_run(j, k))),
+    And(
+        Eq(c(j), c(j - 1) + size(j)), size(j) > 0, ForAll(k, Eq(phi(k), value(j)), where=_run(j, k))
+    ),
 )
 
 
@@ -157,8 +204,13 @@ def sum_by_runs(proof: Proof) -> None:
         runs.base.by("sum_empty")
         step = runs.step
         (known,) = step.hypotheses[2:]
-        step.use(step.apply(runs.hypothesis), step.have(And(Eq(c(g + 1), c(g) + size(g + 1)), size(g + 1) > 0)))
-        step.apply(sum_constant.at(f=phi, c=value(g + 1), a=c(g) + 1, b=c(g + 1)), known.at(j=g + 1))
+        step.use(
+            step.apply(runs.hypothesis),
+            step.have(And(Eq(c(g + 1), c(g) + size(g + 1)), size(g + 1) > 0)),
+        )
+        step.apply(
+            sum_constant.at(f=phi, c=value(g + 1), a=c(g) + 1, b=c(g + 1)), known.at(j=g + 1)
+        )
         step.by(sum_split.at(f=phi, a=c(first - 1) + 1, s=c(g), b=c(g + 1)))
         step.by(at("sum_step", f=Lambda(j, size(j) * value(j)), a=first, b=g + 1))
 

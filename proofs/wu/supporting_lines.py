@@ -6,20 +6,46 @@ The diagonal of Theorem 2 is such a line, and so is the diagonal of each block.
 from collections.abc import Callable
 
 from nestsym.claims.api import (
- Lemma,    And, Claim, Eq, Iff, Limit, Proof, Script, TendsTo, Term, TermLike, between, define, integers, lemma, reals, Exists, substitute, at, defined,
+    And,
+    Eq,
+    Exists,
+    Proof,
+    TendsTo,
+    Term,
+    TermLike,
+    between,
+    integers,
+    lemma,
+    substitute,
 )
 
-from .experiments import iterate_fcm
 from .fcm_convergence import uniform_start_falls
-from .fcm_countries import COUNTRY_LIMIT, PRODUCT_LIMIT, from_start, ONES, country_ratio, iterates_positive, product_ratio, scores_follow_their_groups
+from .fcm_countries import (
+    COUNTRY_LIMIT,
+    ONES,
+    PRODUCT_LIMIT,
+    country_ratio,
+    from_start,
+    product_ratio,
+    scores_follow_their_groups,
+)
 from .fcm_fixed_points import c, s, t
 from .fcm_limits import b, limits_along_a_supporting_line, over_line
-from .notation import delta, epsilon, D, N, alpha, d, e, each, i, j, k, m, n
+from .notation import D, N, alpha, d, delta, e, each, epsilon, i, j, k, m, n
 from .staircase import (
-    E, GROUPED, GROUPING, corners, countries_without, degree_in_group, degree_step, degrees_increase, g, group_of_country,
-    group_of_product, group_step, groups_increase, ubiquity,
+    GROUPED,
+    E,
+    corners,
+    countries_without,
+    degree_in_group,
+    degree_step,
+    degrees_increase,
+    g,
+    group_of_country,
+    group_of_product,
+    group_step,
+    groups_increase,
 )
-from .theorem_2 import NO_CROSSING
 
 low, high, own = integers("low high own")
 
@@ -30,7 +56,13 @@ def line(country: TermLike) -> Term:
 
 # A line that no point (k, D_k) lies under, and that touches the points s and t.
 SUPPORTED = And(
-    GROUPED, each(k, 0, N, D(k) >= line(k)), s >= 0, s < t, t <= N, Eq(D(s), line(s)), Eq(D(t), line(t))
+    GROUPED,
+    each(k, 0, N, D(k) >= line(k)),
+    s >= 0,
+    s < t,
+    t <= N,
+    Eq(D(s), line(s)),
+    Eq(D(t), line(t)),
 )
 
 
@@ -41,7 +73,10 @@ def line_supports_the_groups(proof: Proof) -> None:
         below.by(corners.at(g=j))
 
 
-@lemma(And(SUPPORTED, between(0, i, N), Eq(D(i), line(i))) >> Exists(j, Eq(e(j), i), where=between(0, j, m)))
+@lemma(
+    And(SUPPORTED, between(0, i, N), Eq(D(i), line(i)))
+    >> Exists(j, Eq(e(j), i), where=between(0, j, m))
+)
 def contact_is_a_corner(proof: Proof) -> None:
     with proof.show(Eq(i, 0) >> proof.goal) as origin:
         origin.exhibit(proof.goal, 0, group_step.at())
@@ -54,7 +89,9 @@ def contact_is_a_corner(proof: Proof) -> None:
 
 def along_the_line(proof: Proof) -> None:
     """Name the groups that end at the two contacts, and bring in what is known of the group `own`."""
-    proof.use(proof.apply(line_supports_the_groups), proof.apply(uniform_start_falls.at(start=ONES)))
+    proof.use(
+        proof.apply(line_supports_the_groups), proof.apply(uniform_start_falls.at(start=ONES))
+    )
     for group, contact in ((low, s), (high, t)):
         proof.obtain(group, proof.apply(contact_is_a_corner.at(i=contact)))
         proof.use(proof.have(Eq(over_line(group), 0), corners.at(g=group)))
@@ -86,7 +123,11 @@ def countries_along_a_line(proof: Proof) -> None:
     with proof.show((i >= e(own)) >> same) as corner:
         corner.use(corner.have(And(between(low, own, high), own < m), groups_increase))
         next_degree = Eq(D(i + 1), d(own) + delta(own + 1))
-        corner.use(corner.have(next_degree, degree_in_group.at(g=own + 1, i=i + 1), group_step.at(i=own + 1)))
+        corner.use(
+            corner.have(
+                next_degree, degree_in_group.at(g=own + 1, i=i + 1), group_step.at(i=own + 1)
+            )
+        )
         corner.apply(GROUP_LIMITS)
     proof.have(same, inside, corner)
 
@@ -107,11 +148,20 @@ def products_along_a_line(proof: Proof) -> None:
     with proof.show((alpha >= d(own)) >> same) as corner:
         ends = (corners.at(g=low), corners.at(g=high))
         corner.use(corner.have(And(low < own, own <= high, own < m), groups_increase, *ends))
-        after = (countries_without.at(g=own + 1, alpha=alpha + 1), group_step.at(i=own + 1), group_step.at(i=own))
-        sizes = corner.have(And(Eq(E(alpha + 1), e(own)), Eq(E(alpha), e(own) - epsilon(own)), Eq(alpha, d(own))), *after)
+        after = (
+            countries_without.at(g=own + 1, alpha=alpha + 1),
+            group_step.at(i=own + 1),
+            group_step.at(i=own),
+        )
+        sizes = corner.have(
+            And(Eq(E(alpha + 1), e(own)), Eq(E(alpha), e(own) - epsilon(own)), Eq(alpha, d(own))),
+            *after,
+        )
         formula = over_line(own) / (over_line(own) + c * epsilon(own))
         corner.use(corner.have(over_line(own) >= 0))
-        corner.by(corner.have(Eq(formula, product_limit((d(own) - b) / c)), sizes), corner.apply(GROUP_LIMITS), sizes)
+        corner.by(
+            corner.have(Eq(formula, product_limit((d(own) - b) / c)), sizes),
+            corner.apply(GROUP_LIMITS),
+            sizes,
+        )
     proof.have(same, inside, corner)
-
-

@@ -1,29 +1,46 @@
 """Section III.3.1: Theorem 2, for a matrix whose diagonal does not cross its empty region."""
 
 from fractions import Fraction
-from functools import partial
 from random import Random
-from typing import Any
 
 from nestsym.claims.api import (
- defined, same_tail, TendsTo, Values, Definition, settled_value,    And, Claim, Defines, Eq, Limit, Proof, Term, TermLike, between, define, from_model, lemma, By, at,
+    And,
+    By,
+    Claim,
+    Defines,
+    Eq,
+    Limit,
+    Proof,
+    TendsTo,
+    Term,
+    TermLike,
+    Values,
+    at,
+    between,
+    define,
+    defined,
+    from_model,
+    lemma,
+    same_tail,
 )
 from nestsym.nested import derivations
 from nestsym.nested.formulas import complexity_limit_ratio, fitness_limit_ratio
 
 from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge
-from .fcm_fixed_points import height, slope, solves, xs, ys, solution_is_taut, solution_from_heights
+from .fcm_fixed_points import height, slope, solution_from_heights, solution_is_taut, solves, xs, ys
 from .fcm_limits import limits_along_a_supporting_line
 from .fcm_ratios import x, y
-from .staircase import group_step, groups_increase
 from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, f, i, j, m, n, q
+from .staircase import group_step, groups_increase
 
 NO_CROSSING = each(j, 1, m - 1, d(j) > e(j) * (d(m) / e(m)))
 a = define("a", fitness_limit_ratio(d(i), d(i + 1), e(i), d(m), e(m)), [i])
 b = define("b", complexity_limit_ratio(d(i), e(i), e(i - 1), d(m), e(m)), [i])
 
-Defines("wu.28", [NO_CROSSING], says="The condition that the diagonal stays out of the empty region.")
+Defines(
+    "wu.28", [NO_CROSSING], says="The condition that the diagonal stays out of the empty region."
+)
 Defines("wu.31", [a], says="The limit that Theorem 2 gives for the fitness ratios.")
 Defines("wu.32", [b], says="The limit that Theorem 2 gives for the complexity ratios.")
 
@@ -35,20 +52,24 @@ def over_diagonal(group: TermLike) -> Term:
 @lemma(
     And(*GROUPS, NO_CROSSING, between(1, i, m - 1))
     >> And(
-        d(m) > 0, e(m) > 0, over_diagonal(i) > 0, defined(a(i)), defined(b(i)),
+        d(m) > 0,
+        e(m) > 0,
+        over_diagonal(i) > 0,
+        defined(a(i)),
+        defined(b(i)),
         Eq(a(i), over_diagonal(i) / (over_diagonal(i) + delta(i + 1))),
         Eq(b(i), over_diagonal(i) / (over_diagonal(i) + d(m) / e(m) * epsilon(i))),
     )
 )
 def in_heights(proof: Proof) -> None:
     proof.use(proof.have(And(d(m) > 0, e(m) > 0), groups_increase.at(i=0, k=m), group_step.at()))
-    steps = proof.have(And(Eq(d(i + 1), d(i) + delta(i + 1)), Eq(e(i - 1), e(i) - epsilon(i))), group_step)
+    steps = proof.have(
+        And(Eq(d(i + 1), d(i) + delta(i + 1)), Eq(e(i - 1), e(i) - epsilon(i))), group_step
+    )
     proof.by(at(a), at(b), steps)
 
 
-@lemma(
-    And(FALLING, NO_CROSSING, between(1, i, m - 1)) >> And(Eq(X(i), a(i)), Eq(Y(i), b(i)))
-)
+@lemma(And(FALLING, NO_CROSSING, between(1, i, m - 1)) >> And(Eq(X(i), a(i)), Eq(Y(i), b(i))))
 def diagonal_is_the_hull(proof: Proof) -> None:
     proof.use(proof.apply(in_heights), group_step.at())
     proof.apply(limits_along_a_supporting_line.at(b=0, c=d(m) / e(m), s=0, t=m))
@@ -56,7 +77,9 @@ def diagonal_is_the_hull(proof: Proof) -> None:
 
 def by_the_diagonal(proof: Proof) -> None:
     from_falling_start(proof)
-    proof.use(proof.apply(ratios_converge), proof.apply(in_heights), proof.apply(diagonal_is_the_hull))
+    proof.use(
+        proof.apply(ratios_converge), proof.apply(in_heights), proof.apply(diagonal_is_the_hull)
+    )
 
 
 THEOREM_2 = [*UNIFORM, NO_CROSSING, between(1, i, m - 1)]
@@ -122,8 +145,12 @@ def iterate_to_the_end(random: Random) -> Values:
 
 
 TWO_GROUPS = {
-    **{m: 2, delta: [2, 1], epsilon: [1, 1], i: 1},
-    **{xs: {0: 0, 1: Fraction(1, 3)}, ys: [Fraction(1, 4), 0]},
+    m: 2,
+    delta: [2, 1],
+    epsilon: [1, 1],
+    i: 1,
+    xs: {0: 0, 1: Fraction(1, 3)},
+    ys: [Fraction(1, 4), 0],
 }
 
 Claim(

@@ -1,7 +1,7 @@
 """The recurrences that define sums, products and extremes. The rest is proved from them."""
 
 from nestsym.kernel.citations.entries import law
-from nestsym.kernel.language.logic import And, Eq, ForAll, between
+from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, between
 from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.language.ranges import MAXIMUM, MINIMUM, MINIMUM_WHERE, PRODUCT, SEQUENCE, SUM
 from nestsym.kernel.terms import BOOL, INT, Arrow, Term, symbol
@@ -55,3 +55,11 @@ def minimum_where_attained() -> Term:
     chosen, j, k = symbol("P", Arrow((INT,), BOOL)), symbol("j", INT), symbol("k", INT)
     least = ForAll(j, f(k) <= f(j), where=And(between(a, j, b), chosen(j)))
     return And(between(a, k, b), chosen(k), least) >> Eq(MINIMUM_WHERE(f, chosen, a, b), f(k))
+
+
+@law
+def minimum_where_exists() -> Term:
+    chosen, j, k = symbol("P", Arrow((INT,), BOOL)), symbol("j", INT), symbol("k", INT)
+    least = ForAll(j, f(k) <= f(j), where=And(between(a, j, b), chosen(j)))
+    some = Exists(k, chosen(k), where=between(a, k, b))
+    return some >> Exists(k, And(chosen(k), least), where=between(a, k, b))
