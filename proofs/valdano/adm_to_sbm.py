@@ -1,0 +1,288 @@
+"""Section 4: an orthogonal map takes the activity-driven model to a blockmodel of two subsets."""
+
+from fractions import Fraction
+
+from nestsym.claims.api import (
+    And,
+    Claim,
+    Eq,
+    Exists,
+    Iff,
+    Lambda,
+    Ne,
+    Or,
+    Proof,
+    at,
+    define,
+    exp,
+    lemma,
+    log,
+    matrices,
+    matrix,
+    reals,
+    sqrt,
+    substitute,
+    sum_constant,
+    sum_split,
+)
+from nestsym.claims.dynamics_api import at_point
+from nestsym.claims.matrix_api import Identity, dot_product, has_shape, is_orthogonal, trace
+
+from .activity_driven import ACTIVE, activity_driven_mixes, activity_moments, s
+from .moments import QUARTER, F, dot_is, entry_of, learn, positive_root, total
+from .named_models import (
+    ACTIVITY_DRIVEN,
+    F1,
+    F2,
+    A_adm,
+    Omega,
+    S,
+    a,
+    h,
+    half,
+    m,
+    mean_a,
+    mean_aa,
+    theta,
+)
+from .named_models import k_within as k
+from .node_experiments import two_subsets
+from .notation import i, n
+from .two_features import mixed, pair_columns, pair_gram, side_by_side
+
+h_plus = define("h_plus", sqrt(h + k), latex="h^+")()
+h_minus = define("h_minus", sqrt(h - k), latex="h^-")()
+LEFT = (
+    (h_plus + h_minus) * F1 + (h_plus - h_minus) * F2,
+    (h_plus - h_minus) * F1 + (h_plus + h_minus) * F2,
+)
+_SCALES = exp(-theta) * sqrt(2 * m), exp(theta) * sqrt(2 * m)
+SYSTEM = And(Eq(LEFT[0], _SCALES[0] * (S @ F)), Eq(LEFT[1], _SCALES[1] * (S @ Omega)))
+SOLVABLE = Exists(S, SYSTEM, where=is_orthogonal(S, n))
+DEGREES = And(Eq(k, m * mean_a), Eq(h, m * s))
+GAUGE = Eq(theta, -QUARTER * log(mean_aa))
+BIPARTITE = And(ACTIVE, -h < k, k < h)
+EVEN = Eq(2 * half, n)
+
+
+@lemma((n >= 1) >> And(dot_is(F1, F1, half / n), dot_is(F1, F2, 0), dot_is(F2, F2, (n - half) / n)))
+def subset_sizes(proof: Proof) -> None:
+    for left, right, inside, outside in ((F1, F1, 1, 0), (F1, F2, 0, 0), (F2, F2, 0, 1)):
+        f, g = Lambda(i, entry_of(left)), Lambda(i, entry_of(right))
+        product = Lambda(i, f(i) * g(i))
+        parts = (
+            proof.apply(sum_constant.at(f=product, c=inside, a=1, b=half)),
+            proof.apply(sum_constant.at(f=product, c=outside, a=half + 1, b=n)),
+            proof.apply(sum_split.at(f=product, a=1, s=half, b=n)),
+        )
+        size = inside * half + outside * (n - half)
+        summed = proof.have(Eq(total(product(i)), size), *parts)
+        proof.have(
+            dot_is(left, right, size / n),
+            at(left.op),
+            at(right.op),
+            dot_product.at(f=f, g=g),
+            summed,
+        )
+
+
+_SKEW = (2 * half - n) * h_plus * h_minus / n
+_LEFT_MOMENTS = {"xx": 2 * (h + _SKEW), "xy": 2 * k, "yy": 2 * (h - _SKEW)}
+_RIGHT_MOMENTS = {
+    "xx": 2 * m / exp(theta) ** 2,
+    "xy": 2 * m * mean_a,
+    "yy": 2 * m * mean_aa * exp(theta) ** 2,
+}
+SAME_PRODUCTS = And(*(Eq(_LEFT_MOMENTS[key], _RIGHT_MOMENTS[key]) for key in _LEFT_MOMENTS))
+
+X, Y, Z, W, Q = matrices("X Y Z W Q")
+xx, xy, yy, zz, zw, ww, alpha, beta = reals("xx xy yy zz zw ww alpha beta")
+_MAPS = And(Eq(X, alpha * (S @ Z)), Eq(Y, beta * (S @ W)))
+_SCALED = {"xx": alpha**2 * zz, "xy": alpha * beta * zw, "yy": beta**2 * ww}
+_AGREE = And(Eq(xx, _SCALED["xx"]), Eq(xy, _SCALED["xy"]), Eq(yy, _SCALED["yy"]))
+
+
+@lemma(
+    And(
+        n >= 1,
+        *(has_shape(column, n, 1) for column in (X, Y, Z, W)),
+        And(dot_is(X, X, xx), dot_is(X, Y, xy), dot_is(Y, Y, yy)),
+        And(dot_is(Z, Z, zz), dot_is(Z, W, zw), dot_is(W, W, ww)),
+    )
+    >> Iff(Exists(S, _MAPS, where=is_orthogonal(S, n)), _AGREE)
+)
+def orthogonal_maps_keep_products(proof: Proof) -> None:
+    exists = proof.goal.args[0]
+    with proof.show(exists >> _AGREE) as needed:
+        needed.obtain(Q, needed.hypotheses[0])
+        for left, right, moment in ((X, X, xx), (X, Y, xy), (Y, Y, yy)):
+            scaled = _SCALED[moment.name]
+            mapped = (
+                substitute(side, {X: alpha * (Q @ Z), Y: beta * (Q @ W)}) for side in (left, right)
+            )
+            product = needed.have(dot_is(*mapped, scaled))
+            entries = [
+                at("entry_scale", c=n * value, M=Identity(1), i=1, j=1)
+                for value in (moment, scaled)
+            ]
+            needed.have(Eq(moment, scaled), product, *entries, at("entry_identity", n=1, i=1, j=1))
+    with proof.show(_AGREE >> exists) as enough:
+        source, target = side_by_side(alpha * Z, beta * W), side_by_side(X, Y)
+        grams = enough.apply(pair_gram.at()), enough.apply(pair_gram.at(X=alpha * Z, Y=beta * W))
+        enough.obtain(Q, enough.apply(at("equal_gram_matrices", M=source, N=target), *grams))
+        turned = enough.have(Eq(side_by_side(alpha * (Q @ Z), beta * (Q @ W)), Q @ source))
+        images = enough.apply(pair_columns.at(X=alpha * (Q @ Z), Y=beta * (Q @ W)))
+        enough.exhibit(exists, Q, turned, images, enough.apply(pair_columns.at()))
+
+
+@lemma(
+    And(m > 0, -h < k, k < h)
+    >> And(
+        And(Eq(h_plus**2, h + k), Eq(h_minus**2, h - k), Eq(sqrt(2 * m) ** 2, 2 * m)),
+        And(exp(theta) > 0, Eq(exp(-theta), 1 / exp(theta))),
+    )
+)
+def stubs_and_degrees(proof: Proof) -> None:
+    learn(proof, *(positive_root.at(z=z) for z in (h + k, h - k, 2 * m)))
+    opposite = at("exp_sum", x=theta, y=-theta), at("exp_zero", x=0), at("exp_positive", x=theta)
+    proof.by(at(h_plus.op), at(h_minus.op), *opposite)
+
+
+@lemma(BIPARTITE >> Iff(SOLVABLE, SAME_PRODUCTS))
+def solvable_when(proof: Proof) -> None:
+    learn(proof, activity_moments, subset_sizes, stubs_and_degrees)
+    first, second = LEFT
+    pairs = (first, first), (first, second), (second, second)
+    products = [
+        proof.have(dot_is(*pair, moment))
+        for pair, moment in zip(pairs, _LEFT_MOMENTS.values(), strict=True)
+    ]
+    vectors = {"X": first, "Y": second, "Z": F, "W": Omega, "alpha": _SCALES[0], "beta": _SCALES[1]}
+    rule = orthogonal_maps_keep_products.at(zz=1, zw=mean_a, ww=mean_aa, **vectors, **_LEFT_MOMENTS)
+    criterion = proof.apply(rule, *products)
+    scaled = (
+        substitute(moment, {alpha: _SCALES[0], beta: _SCALES[1], zz: 1, zw: mean_a, ww: mean_aa})
+        for moment in _SCALED.values()
+    )
+    tidied = proof.have(And(*map(Eq, scaled, _RIGHT_MOMENTS.values())))
+    proof.by(criterion, tidied)
+
+
+# Three nodes with ⟨a²⟩ = 1, so that θ = 0.
+_ODD = {n: 3, m: 1, a: [Fraction(1, 3), Fraction(1, 3), Fraction(5, 3)], k: Fraction(7, 9), h: 1}
+_EVEN = {n: 2, m: 1, a: [Fraction(1, 5), Fraction(7, 5)], k: Fraction(4, 5), h: 1}
+
+eq10 = Claim(
+    "valdano.10",
+    Iff(SOLVABLE, And(DEGREES, GAUGE)),
+    given=[BIPARTITE],
+    requires=[EVEN],
+    says="An orthogonal S solves the system just when k = m⟨a⟩, h = m√⟨a²⟩ and θ = -¼ log⟨a²⟩.",
+    misprint="The system starts from the metadegrees √(m/2n)(Ω ± F); those of Eqs. 3 and 4, which "
+    "the text refers to, would give θ = 0.",
+    counterexample={**_ODD, theta: 0},
+    example={**_EVEN, theta: 0},
+    cross_check=two_subsets,
+)
+
+
+@eq10.proved_by
+def _(proof: Proof) -> None:
+    learn(proof, activity_moments, solvable_when)
+    boost = exp(theta) ** 2
+    proof.use(at("exp_positive", x=theta), proof.have(Eq(_SKEW, 0)))
+    doubled = at("exp_sum", x=theta, y=theta), at("log_exp", x=2 * theta)
+    halved = proof.apply(at("log_product", x=s, y=s)), proof.apply(at("exp_log", x=s))
+    undone = (
+        at("exp_sum", x=2 * theta, y=log(s)),
+        at("log_exp", x=2 * theta + log(s)),
+        at("log_exp", x=0),
+        at("exp_zero", x=0),
+    )
+    squared = proof.have(Eq(log(mean_aa), 2 * log(s)), halved[0])
+    product = proof.have(Eq(exp(2 * theta + log(s)), boost * s), doubled[0], undone[0], halved[1])
+    gauge = proof.have(Iff(GAUGE, Eq(boost * s, 1)), squared, product, *undone[1:])
+    proof.by(gauge, proof.apply(balanced.at(boost=boost, s=s, a=mean_a, aa=mean_aa, skew=_SKEW)))
+
+
+_boost, _s, _a, _aa, _skew = reals("boost s a aa skew")
+_PLAIN = And(
+    Eq(2 * (h + _skew), 2 * m / _boost),
+    Eq(2 * k, 2 * m * _a),
+    Eq(2 * (h - _skew), 2 * m * _aa * _boost),
+)
+
+
+@lemma(
+    And(_boost > 0, _s > 0, m > 0, Eq(_s**2, _aa), Eq(_skew, 0))
+    >> Iff(_PLAIN, And(Eq(k, m * _a), Eq(h, m * _s), Eq(_boost * _s, 1)))
+)
+def balanced(proof: Proof) -> None:
+    proof.by()
+
+
+@eq10.refuted_by
+def _(proof: Proof) -> None:
+    point = {**_ODD, theta: 0}
+    evaluated = And(BIPARTITE, DEGREES, GAUGE, ~SAME_PRODUCTS)
+    proof.use(proof.have(at_point(evaluated, point)))
+    learn(proof, solvable_when.at(**{x.name: at_point(x, point) for x in point}))
+
+
+# Eq. 53 for two subsets.
+A_sbm = define("A_sbm", mixed(F1, F2, 2 * k / n, 2 * h / n, 2 * k / n), latex="A^{(sbm)}")()
+SIMILAR = Exists(S, Eq(A_sbm, S @ A_adm @ S.T), where=is_orthogonal(S, n))
+
+mapped = Claim(
+    "valdano.adm-to-sbm",
+    SIMILAR,
+    given=[ACTIVITY_DRIVEN, DEGREES],
+    requires=[EVEN],
+    says="An external transformation takes the activity-driven model to a blockmodel of two subsets.",
+    counterexample=_ODD,
+    example=_EVEN,
+    cross_check=two_subsets,
+)
+
+
+@lemma(And(BIPARTITE, SOLVABLE) >> SIMILAR)
+def solution_maps_the_models(proof: Proof) -> None:
+    learn(proof, activity_moments, activity_driven_mixes, stubs_and_degrees)
+    product = (LEFT[0] @ LEFT[1].T + LEFT[1] @ LEFT[0].T) / (2 * n)
+    blocks = proof.have(Eq(A_sbm, product), at(A_sbm.op))
+    proof.obtain(Q, proof.hypotheses[-1])
+    proof.exhibit(SIMILAR, Q, blocks, proof.have(Eq(product, Q @ A_adm @ Q.T)))
+
+
+@mapped.proved_by
+def _(proof: Proof) -> None:
+    learn(proof, activity_moments, activity_driven_mixes)
+    proof.use(proof.have(And(-h < k, k < h)))
+    angle = GAUGE.args[1]
+    learn(proof, eq10.at(theta=angle))
+    proof.use(proof.have(substitute(SOLVABLE, {theta: angle}) | Or()))
+    proof.by(solution_maps_the_models.at(theta=angle))
+
+
+M = matrix("M")
+
+
+@lemma(
+    And(has_shape(M, n, n), Exists(S, Eq(X, S @ M @ S.T), where=is_orthogonal(S, n)))
+    >> Eq(trace(X @ X), trace(M @ M))
+)
+def similar_matrices(proof: Proof) -> None:
+    proof.obtain(Q, proof.hypotheses[-1])
+    turned = Q @ M @ M
+    proof.have(And(Eq(X @ X, turned @ Q.T), Eq(Q.T @ turned, M @ M)))
+    proof.by(at("trace_cyclic", M=turned, N=Q.T))
+
+
+@mapped.refuted_by
+def _(proof: Proof) -> None:
+    blocks, activities = (at_point(matrix, _ODD) for matrix in (A_sbm, A_adm))
+    proof.use(proof.have(at_point(mapped.printed.premise, _ODD)))
+    proof.have(
+        And(has_shape(activities, 3, 3), Ne(trace(blocks @ blocks), trace(activities @ activities)))
+    )
+    proof.by(similar_matrices.at(M=activities, X=blocks, n=3))

@@ -1,0 +1,213 @@
+"""Appendix A: the activity-driven model in which nodes also differ in attractiveness."""
+
+from fractions import Fraction
+
+from nestsym.claims.api import (
+    And,
+    Claim,
+    Defines,
+    Eq,
+    Proof,
+    Term,
+    at,
+    between,
+    define,
+    defined,
+    from_model,
+    lemma,
+    sqrt,
+)
+from nestsym.claims.matrix_api import Identity, Matrix, Zero, eigenvalue
+from nestsym.lowrank.formulas import (
+    epidemic_threshold,
+)
+
+from .model_derivations import attractiveness_eigenvalue, attractiveness_threshold, both_from_model
+from .moments import (
+    QUARTER,
+    average,
+    dot,
+    fourth_root,
+    knowing,
+    learn,
+    name_the_pair,
+    positive_root,
+    strictly_cauchy_schwarz,
+)
+from .named_models import (
+    ATTRACTIVENESS,
+    INDEPENDENT_FEATURES,
+    U1,
+    U2,
+    A_attractive,
+    Omega,
+    Sigma,
+    a,
+    b,
+    m,
+    mean_aa,
+    mean_ab,
+    mean_b,
+    mean_bb,
+    rho,
+)
+from .node_experiments import equally_attractive, random_nodes
+from .notation import each, i, j, n
+from .two_features import Mixture, class_of_mixture, extremes, in_class, two_eigenvalues
+
+A = A_attractive
+GENERAL = [*ATTRACTIVENESS, INDEPENDENT_FEATURES]
+MIXTURE = Mixture(A, Omega, Sigma, mean_aa, mean_ab / mean_b, mean_bb / mean_b**2, same=0, cross=m)
+root = sqrt(mean_aa * mean_bb)
+LARGEST, SMALLEST = m / mean_b * (mean_ab + root), m / mean_b * (mean_ab - root)
+
+Defines("valdano.30", [A.op], says="The activity-driven model with attractiveness.")
+
+
+@lemma(And(*ATTRACTIVENESS) >> And(defined(A), defined(Sigma), MIXTURE.holds))
+def attractiveness_mixes(proof: Proof) -> None:
+    products = (
+        dot(proof, Omega, Omega, [(1, mean_aa)]),
+        dot(proof, Omega, Sigma, [(1 / mean_b, mean_ab)]),
+        dot(proof, Sigma, Sigma, [(1 / mean_b**2, mean_bb)]),
+    )
+    proof.by(*products, MIXTURE.compare_entries(proof))
+
+
+@lemma(
+    And(*GENERAL)
+    >> And(
+        And(mean_aa > 0, mean_bb > 0, MIXTURE.xy**2 < MIXTURE.xx * MIXTURE.yy),
+        And(Eq(root**2, mean_aa * mean_bb), -root < mean_ab, mean_ab < root),
+    )
+)
+def features_differ(proof: Proof) -> None:
+    name_the_pair(proof, INDEPENDENT_FEATURES)
+    products = (a(i) * a(i), mean_aa), (a(i) * b(i), mean_ab), (b(i) * b(i), mean_bb)
+    sums = [average(proof, entry, [(1, moment)]) for entry, moment in products]
+    strict = proof.apply(strictly_cauchy_schwarz.at(x=a, y=b))
+    spread = And(mean_aa > 0, mean_bb > 0, mean_ab**2 < mean_aa * mean_bb)
+    proof.use(proof.have(spread, strict, *sums))
+    learn(proof, positive_root.at(z=mean_aa * mean_bb))
+
+
+Claim(
+    "valdano.31",
+    Eq(A, m / n * (Omega @ Sigma.T + Sigma @ Omega.T)),
+    given=ATTRACTIVENESS,
+    says="The model with attractiveness, as outer products of two vectors.",
+    proof=knowing(attractiveness_mixes),
+    cross_check=random_nodes,
+)
+
+Claim(
+    "valdano.attractiveness-class",
+    in_class(A, 2, 1),
+    given=ATTRACTIVENESS,
+    requires=[INDEPENDENT_FEATURES],
+    says="The model with attractiveness is in class 2.1, unless a and b are proportional.",
+    proof=knowing(attractiveness_mixes, features_differ, class_of_mixture.at(**MIXTURE.values)),
+    counterexample={n: 2, m: 1, a: [1, 0], b: [1, 0]},
+    cross_check=random_nodes,
+)
+
+DIAGONAL_FORM = Eq(A, m / n * (U1 @ U1.T - U2 @ U2.T))
+SQUARED_NORMS = (
+    Eq(m / n * (U1.T @ U1), LARGEST * Identity(1)),
+    Eq(-(m / n) * (U2.T @ U2), SMALLEST * Identity(1)),
+)
+ORTHOGONAL = Eq(U1.T @ U2, Zero(1, 1))
+
+
+@lemma(And(*GENERAL) >> And(defined(U1), defined(U2), DIAGONAL_FORM, *SQUARED_NORMS, ORTHOGONAL))
+def metadegrees(proof: Proof) -> None:
+    learn(proof, attractiveness_mixes, features_differ)
+    proof.use(proof.have(rho > 0, at(rho.op)))
+    squared = proof.apply(positive_root.at(z=rho))
+    ratio = proof.have(Eq(sqrt(rho), root / (mean_b * mean_aa)), squared, at(rho.op))
+    roots = proof.apply(fourth_root.at(z=rho)), proof.apply(positive_root.at(z=2))
+    proof.use(proof.have(And(defined(U1), defined(U2)), squared, *roots))
+    proof.by(at(U1.op), at(U2.op), *roots, ratio)
+
+
+DIAGONALISED = (attractiveness_mixes, features_differ, metadegrees)
+
+for number, metadegree, norm in zip((32, 33), (U1, U2), SQUARED_NORMS, strict=True):
+    Claim(
+        f"valdano.{number}",
+        And(Eq(metadegree, metadegree.op.body), Eq(rho, rho.op.body), ORTHOGONAL, norm),
+        given=GENERAL,
+        says="The metadegrees are orthogonal, and their squared norms give the eigenvalues.",
+        misprint="The printed prefactor √(m/(2n⟨b⟩)) should be 1/√2, and the printed ratio "
+        "⟨b²⟩/⟨a²⟩ should be ρ = ⟨b²⟩/(⟨b⟩²⟨a²⟩), since Σ is already divided by ⟨b⟩.",
+        proof=knowing(*DIAGONALISED, at(metadegree.op), at(rho.op)),
+        cross_check=random_nodes,
+    )
+
+
+def _as_printed(name: str, direction: Term) -> Term:
+    scale = (m / (2 * n * mean_b)) ** (2 * QUARTER) * (mean_bb / mean_aa) ** QUARTER
+    return define(name, scale * direction)()
+
+
+_tilt = (mean_bb / mean_aa) ** Fraction(-1, 2) * Sigma
+_U1, _U2 = _as_printed("U_1", Omega + _tilt), _as_printed("U_2", Omega - _tilt)
+
+eq34 = Claim(
+    "valdano.34",
+    Eq(A, m / n * (_U1 @ _U1.T - _U2 @ _U2.T)),
+    given=GENERAL,
+    says="The vectors of Eqs. 32 and 33, as printed there, are said to diagonalise the model.",
+    counterexample={n: 2, m: 1, a: [1, 0], b: [1, 1]},
+)
+Claim(
+    "valdano.34.corrected",
+    And(DIAGONAL_FORM, Eq(U1, U1.op.body), Eq(U2, U2.op.body), Eq(rho, rho.op.body)),
+    given=GENERAL,
+    corrects=eq34,
+    says="They do so once the factor m/(n⟨b⟩), which is counted twice, is taken out of them.",
+    proof=knowing(*DIAGONALISED, at(U1.op), at(U2.op), at(rho.op)),
+    cross_check=random_nodes,
+)
+
+_MOMENTS = {"m": m, "b": mean_b, "aa": mean_aa, "ab": mean_ab, "bb": mean_bb}
+_SPECTRUM = knowing(
+    attractiveness_mixes,
+    features_differ,
+    two_eigenvalues.at(high=LARGEST, low=SMALLEST, **MIXTURE.values),
+)
+
+Claim(
+    "valdano.35",
+    Eq(extremes(A), Matrix([[LARGEST, SMALLEST]])),
+    given=GENERAL,
+    says="The two nonzero eigenvalues of the model with attractiveness.",
+    proof=_SPECTRUM,
+    cross_check=random_nodes,
+    derivation=both_from_model(attractiveness_eigenvalue, **_MOMENTS),
+)
+
+Claim(
+    "valdano.threshold-attractiveness",
+    Eq(epidemic_threshold(eigenvalue(A, 1)), mean_b / (m * (mean_ab + root))),
+    given=GENERAL,
+    says="The epidemic threshold of the model with attractiveness.",
+    proof=_SPECTRUM,
+    cross_check=random_nodes,
+    derivation=from_model(attractiveness_threshold, **_MOMENTS),
+)
+
+eq36 = Claim(
+    "valdano.36",
+    Eq(A[i, j], m / n * (a(i) + a(j))),
+    given=[each(i, n, Eq(b(i), 1)), between(1, i, n), between(1, j, n)],
+    says="With equal attractiveness it is the original activity-driven model.",
+    cross_check=equally_attractive,
+)
+
+
+@eq36.proved_by
+def _(proof: Proof) -> None:
+    summed = average(proof, b(i), [], constant=1)
+    proof.use(proof.have(Eq(mean_b, 1), summed, at(mean_b.op)))
+    proof.by(at(A.op), proof.apply(at("entry_table", f=A.op.body.args[0], m=n)))

@@ -1,0 +1,158 @@
+"""Section 6: the communicabilities of the configuration model and the activity-driven model."""
+
+from nestsym.claims.api import (
+    And,
+    Claim,
+    Defines,
+    Eq,
+    Proof,
+    at,
+    between,
+    define,
+    defined,
+    exp,
+    lemma,
+    substitute,
+)
+from nestsym.claims.matrix_api import (
+    Identity,
+    det,
+    expm,
+    inverse_unique,
+)
+
+from . import model_derivations as derivations
+from .activity_driven import ACTIVE, DIAGONALISED, LARGEST, SMALLEST, s
+from .communicability import communicability
+from .moments import F, delta, fourth_root, knowing, learn, positive_root
+from .named_models import (
+    ACTIVITY_DRIVEN,
+    NORMAL_FORM,
+    A_adm,
+    Omega,
+    Psi_adm,
+    a,
+    m,
+    mean_a,
+    mean_aa,
+    v1,
+    v2,
+)
+from .node_experiments import random_nodes
+from .notation import MODEL, A, B, Delta, J, Psi, V, i, j, n
+from .two_features import (
+    diagonal,
+    listed,
+    mixed,
+    mixed_entry,
+    pair_gram,
+    pair_independent,
+    pair_network,
+    two_by_two_diagonal,
+)
+
+rising, falling = s + mean_a, s - mean_a
+psi1 = define("psi_1", (exp(m * rising) - 1) / rising)()
+psi2 = define("psi_2", (exp(-m * falling) - 1) / falling)()
+C = define("C_adm", expm(A_adm), latex="C^{(adm)}")()
+
+_MODEL, _A, _B, _J, _Psi = (substitute(term, NORMAL_FORM) for term in (MODEL, A, B, J, Psi))
+_V, _Delta = NORMAL_FORM[V], NORMAL_FORM[Delta]
+_SPECTRUM = m * rising, -m * falling
+PSI = 1 / m * diagonal(psi1.op.body, psi2.op.body)
+
+
+@lemma(ACTIVE >> And(_MODEL, Eq(_A, A_adm), Eq(_B, diagonal(*_SPECTRUM))))
+def reduced_is_diagonal(proof: Proof) -> None:
+    learn(proof, *DIAGONALISED)
+    moments = {"X": v1, "Y": v2, "xx": LARGEST / n, "xy": 0, "yy": -SMALLEST / n}
+    products = proof.apply(pair_gram.at(**moments))
+    proof.apply(pair_independent.at(**moments))
+    proof.have(Eq(_A, A_adm), A.op, proof.apply(pair_network.at(X=v1, Y=v2, p=1, q=0, w=-1)))
+    proof.have(Eq(_B, diagonal(*_SPECTRUM)), B.op, J.op, products)
+    proof.have(And(Eq(_Delta.T, _Delta), Eq(det(_Delta), -1)))
+
+
+@lemma(ACTIVE >> And(defined(Psi_adm), Eq(Psi_adm, PSI)))
+def metric_of_communicability(proof: Proof) -> None:
+    learn(proof, *DIAGONALISED, reduced_is_diagonal)
+    high, low = _SPECTRUM
+    reciprocal = diagonal(1 / high, 1 / low)
+    cancels = proof.have(Eq(reciprocal @ diagonal(high, low), Identity(2)))
+    undone = proof.apply(inverse_unique.at(M=_B, N=reciprocal), cancels)
+    exponential = proof.have(
+        Eq(expm(_B), diagonal(exp(high), exp(low))), two_by_two_diagonal.at(high=high, low=low)
+    )
+    proof.by(at(Psi_adm.op), Psi.op, undone, exponential)
+
+
+_entries = derivations.both_from_model(derivations.activity_driven_psi, m=m, a=mean_a, s=s)
+
+Claim(
+    "valdano.25",
+    Eq(Psi_adm, PSI),
+    given=ACTIVITY_DRIVEN,
+    says="Ψ of the activity-driven model, for the metadegrees of Eqs. 3 and 4.",
+    proof=knowing(DIAGONALISED[0], metric_of_communicability),
+    cross_check=random_nodes,
+    derivation=lambda: diagonal(*_entries().args[2:]),
+)
+
+Defines("valdano.26", [psi1.op], says="A name for the first entry of Eq. 25.")
+Defines("valdano.27", [psi2.op], says="A name for the second entry of Eq. 25.")
+
+_ENTRY = Eq(
+    C[i, j],
+    delta(i, j)
+    + 1 / (2 * n) * ((psi1 + psi2) * (s + a(i) * a(j) / s) + (psi1 - psi2) * (a(i) + a(j))),
+)
+_NODES = [ACTIVITY_DRIVEN, between(1, i, n), between(1, j, n)]
+
+eq28 = Claim(
+    "valdano.28",
+    _ENTRY,
+    given=_NODES,
+    says="The communicability of the activity-driven model.",
+    cross_check=random_nodes,
+)
+
+
+@eq28.proved_by
+def _(proof: Proof) -> None:
+    learn(proof, *DIAGONALISED)
+    modelled, metric = proof.apply(reduced_is_diagonal), proof.apply(metric_of_communicability)
+    reduction = proof.apply(communicability.at(V=_V, Delta=_Delta, r=2), modelled)
+    weights = {"p": psi1 / m, "q": 0, "w": psi2 / m}
+    named = proof.have(
+        Eq(_Psi, diagonal(psi1 / m, psi2 / m)),
+        proof.have(Eq(_Psi, Psi_adm), at(Psi_adm.op)),
+        metric,
+        at(psi1.op),
+        at(psi2.op),
+    )
+    outer = mixed(v1, v2, *weights.values())
+    spread = proof.apply(pair_network.at(X=v1, Y=v2, **weights))
+    by_metadegrees = proof.have(
+        Eq(C, Identity(n) + outer), at(C.op), modelled, reduction, named, spread
+    )
+    both, gap = (psi1 + psi2) / (2 * n), (psi1 - psi2) / (2 * n)
+    plain = mixed(F, Omega, both * s, gap, both / s)
+    roots = proof.apply(positive_root.at(z=m / (2 * n))), proof.apply(fourth_root.at(z=mean_aa))
+    by_features = proof.have(Eq(outer, plain), at(v1.op), at(v2.op), *roots)
+    entry = mixed_entry.at(p=both * s, q=gap, w=both / s, **listed(F, Omega))
+    entries = (
+        proof.apply(entry, at(F.op), at(Omega.op)),
+        proof.apply(at("entry_add", M=Identity(n), N=plain)),
+        proof.have(Eq(Identity(n)[i, j], delta(i, j)), at("entry_identity"), at(delta)),
+    )
+    proof.by(proof.have(Eq(C, Identity(n) + plain), by_metadegrees, by_features), *entries)
+
+
+Claim(
+    "valdano.29",
+    _ENTRY,
+    given=_NODES,
+    says="The second line of Eq. 28: one formula carries both numbers.",
+    proof=knowing(eq28.at()),
+    cross_check=random_nodes,
+)

@@ -1,0 +1,358 @@
+"""What the named models share: each mixes two vectors X and Y, so that B is a 2×2 matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import gt
+
+from nestsym.claims.api import (
+    And,
+    Eq,
+    ForAll,
+    If,
+    Iff,
+    Lambda,
+    Ne,
+    Proof,
+    Reason,
+    Step,
+    Term,
+    TermLike,
+    at,
+    between,
+    define,
+    exp,
+    integer,
+    lemma,
+    matrices,
+    reals,
+    sequence,
+    substitute,
+    sum_constant,
+)
+from nestsym.claims.matrix_api import (
+    Column,
+    Diagonal,
+    Identity,
+    Matrix,
+    Table,
+    Zero,
+    det,
+    eigenvalue,
+    entry_outer,
+    expm,
+    has_shape,
+    independent_columns_keep_rank,
+    is_orthogonal,
+    is_symmetric,
+    multiplicity,
+    rank,
+    rows,
+    signature,
+)
+from nestsym.lowrank.formulas import gram, network, reduced
+
+from .moments import dot_is, entry_of, term_below_sum, x, y
+from .notation import each, i, j, n
+
+M, Q, X, Y = matrices("M Q X Y")
+xx, xy, yy, same, cross, high, low, z = reals("xx xy yy same cross high low z")
+p, q, w = reals("p q w")
+k = integer("k")
+
+FIRST, SECOND = Matrix([[1, 0]]), Matrix([[0, 1]])
+
+
+def side_by_side(left: Term, right: Term) -> Term:
+    """The matrix with these two columns."""
+    return left @ FIRST + right @ SECOND
+
+
+def diagonal(first: TermLike, second: TermLike) -> Term:
+    return Matrix([[first, 0], [0, second]])
+
+
+def in_class(matrix: Term, features: TermLike, positive: TermLike) -> Term:
+    return And(Eq(rank(matrix), features), Eq(signature(matrix), positive))
+
+
+def extremes(matrix: Term) -> Term:
+    """The largest and the smallest eigenvalue."""
+    return Matrix([[eigenvalue(matrix, 1), eigenvalue(matrix, n)]])
+
+
+def mixed(
+    left: Term, right: Term, of_left: TermLike, of_both: TermLike, of_right: TermLike
+) -> Term:
+    both = left @ right.T + right @ left.T
+    return of_left * (left @ left.T) + of_both * both + of_right * (right @ right.T)
+
+
+COLUMNS = And(has_shape(X, n, 1), has_shape(Y, n, 1))
+MOMENTS = And(dot_is(X, X, xx), dot_is(X, Y, xy), dot_is(Y, Y, yy))
+PAIR = side_by_side(X, Y)
+GRAM = Matrix([[n * xx, n * xy], [n * xy, n * yy]])
+
+
+_LISTED = And(n >= 0, Eq(X, Column(x(i), (i, n))), Eq(Y, Column(y(i), (i, n))))
+_MIXED_ENTRY = p * x(i) * x(j) + q * (x(i) * y(j) + y(i) * x(j)) + w * y(i) * y(j)
+
+
+@lemma(
+    And(_LISTED, between(1, i, n), between(1, j, n)) >> Eq(mixed(X, Y, p, q, w)[i, j], _MIXED_ENTRY)
+)
+def mixed_entry(proof: Proof) -> None:
+    whole = mixed(X, Y, p, q, w)
+    sums, scaled = (whole, whole.args[0], X @ Y.T + Y @ X.T), (whole.args[1], *whole.args[0].args)
+    listed = (Eq(V[node, 1], f(node)) for V, f in ((X, x), (Y, y)) for node in (i, j))
+    entries = (
+        at("entry_table", f=Lambda(i, j, f(i)), m=1, i=node, j=1) for f in (x, y) for node in (i, j)
+    )
+    proof.by(
+        *(proof.apply(at("entry_add", M=term.args[0], N=term.args[1])) for term in sums),
+        *(proof.apply(at("entry_scale", c=term.args[0], M=term.args[1])) for term in scaled),
+        *(proof.apply(entry_outer.at(M=left, N=right)) for left in (X, Y) for right in (X, Y)),
+        proof.have(And(*listed), *entries),
+    )
+
+
+_link = sequence("link", indices=2)
+_LINKS = Table(_link(i, j), (i, n), (j, n))
+
+
+@lemma(
+    And(_LISTED, Eq(M, _LINKS), each(i, n, each(j, n, Eq(_link(i, j), _MIXED_ENTRY))))
+    >> Eq(M, mixed(X, Y, p, q, w))
+)
+def links_as_mixture(proof: Proof) -> None:
+    proof.apply(at("matrices_equal", M=_LINKS, N=mixed(X, Y, p, q, w)), mixed_entry, "entry_table")
+
+
+def model(name: str, link: Term, latex: str = "A") -> Term:
+    """The matrix with that entry for the nodes i and j."""
+    return define(name, Table(link, (i, n), (j, n)), latex=latex)()
+
+
+def listed(left: Term, right: Term) -> dict[str, TermLike]:
+    """Values for X, Y and their entries in the two lemmas above."""
+    return {"X": left, "Y": right, "x": Lambda(i, entry_of(left)), "y": Lambda(i, entry_of(right))}
+
+
+def as_mixture(
+    proof: Proof,
+    links: Term,
+    left: Term,
+    right: Term,
+    *weights: TermLike,
+    by: Sequence[Reason] = (),
+) -> Step:
+    """A `model` as the `mixed` outer products of two vectors, by comparing the entries."""
+    values = listed(left, right) | dict(zip("pqw", weights, strict=True))
+    rule = links_as_mixture.at(M=links, link=links.op.body.args[0], **values)
+    proof.use(*(at(matrix.op) for matrix in (links, left, right)))
+    return proof.apply(rule, *by)
+
+
+@lemma(COLUMNS >> Eq(network(PAIR, Matrix([[p, q], [q, w]])), mixed(X, Y, p, q, w)))
+def pair_network(proof: Proof) -> None:
+    metric = Matrix([[p, q], [q, w]])
+    picks = ((FIRST, FIRST, p), (FIRST, SECOND, q), (SECOND, FIRST, q), (SECOND, SECOND, w))
+    proof.by(*(proof.have(Eq(a @ metric @ b.T, entry * Identity(1))) for a, b, entry in picks))
+
+
+_PICKS = Matrix([[1], [0]]), Matrix([[0], [1]])
+
+
+@lemma(COLUMNS >> And(Eq(PAIR @ _PICKS[0], X), Eq(PAIR @ _PICKS[1], Y)))
+def pair_columns(proof: Proof) -> None:
+    first, second = _PICKS
+    units = Eq(FIRST @ first, Identity(1)), Eq(SECOND @ second, Identity(1))
+    zeros = Eq(FIRST @ second, Zero(1, 1)), Eq(SECOND @ first, Zero(1, 1))
+    proof.have(And(*units, *zeros))
+
+
+@lemma(And(COLUMNS, MOMENTS) >> Eq(gram(PAIR), GRAM))
+def pair_gram(proof: Proof) -> None:
+    spread = mixed(FIRST.T, SECOND.T, n * xx, n * xy, n * yy)
+    proof.by(proof.have(Eq(gram(PAIR), spread)), proof.have(Eq(spread, GRAM)))
+
+
+@lemma(
+    And(is_symmetric(M), Eq(rows(M), n), n >= 1)
+    >> And(
+        multiplicity(M, eigenvalue(M, 1)) > 0,
+        multiplicity(M, eigenvalue(M, n)) > 0,
+        (multiplicity(M, z) > 0) >> between(eigenvalue(M, n), z, eigenvalue(M, 1)),
+    )
+)
+def extreme_eigenvalues(proof: Proof) -> None:
+    spectrum = Lambda(k, eigenvalue(M, k))
+    proof.obtain(Q, proof.apply(at("spectral_theorem", M=M)))
+
+    def counted(value: Term) -> Term:
+        proof.apply(at("read_from_diagonal_form", f=spectrum, n=rows(M), x=value))
+        return Lambda(k, If(Eq(eigenvalue(M, k), value), 1, 0))
+
+    for end in (1, n):
+        proof.apply(term_below_sum.at(x=counted(eigenvalue(M, end)), n=rows(M), l=end))
+    none = sum_constant.at(f=counted(z), c=0, a=1, b=rows(M))
+    with proof.show(
+        ~between(eigenvalue(M, n), z, eigenvalue(M, 1)) >> Eq(multiplicity(M, z), 0)
+    ) as outside:
+        outside.by(outside.apply(none, "eigenvalues_descend"), proof.steps[-1])
+
+
+MIXES = And(n >= 1, COLUMNS, MOMENTS, Eq(M, mixed(X, Y, same / n, cross / n, same / n)))
+_METRIC = Matrix([[same / n, cross / n], [cross / n, same / n]])
+
+
+def trace_and_determinant(
+    xx: Term, xy: Term, yy: TermLike, same: TermLike, cross: TermLike
+) -> tuple[Term, Term]:
+    """Those of B, for the model that `MIXES` describes."""
+    return same * (xx + yy) + 2 * cross * xy, (xx * yy - xy**2) * (same**2 - cross**2)
+
+
+_TRACE, _DETERMINANT = trace_and_determinant(xx, xy, yy, same, cross)
+
+
+@lemma(
+    And(MIXES, Ne(z, 0))
+    >> And(is_symmetric(M), Iff(multiplicity(M, z) > 0, Eq(z**2 - _TRACE * z + _DETERMINANT, 0)))
+)
+def nonzero_eigenvalues(proof: Proof) -> None:
+    proof.have(is_symmetric(M))
+    proof.apply(pair_network.at(p=same / n, q=cross / n, w=same / n))
+    swapped = PAIR.T @ (PAIR @ _METRIC)
+    regrouped = proof.have(Eq(swapped, reduced(gram(PAIR), _METRIC)))
+    proof.have(Eq(swapped, reduced(GRAM, _METRIC)), regrouped, proof.apply(pair_gram))
+    shifted = z * Identity(2) - reduced(GRAM, _METRIC)
+    roots = Eq(det(shifted), z**2 - _TRACE * z + _DETERMINANT)
+    expanded = shifted[1, 1] * shifted[2, 2] - shifted[1, 2] * shifted[2, 1]
+    proof.have(roots, at("det_2", M=shifted), proof.have(Eq(expanded, roots.args[1])))
+    proof.by(
+        at("swapped_multiplicity", M=PAIR @ _METRIC, N=PAIR.T, x=z),
+        at("eigenvalue_is_root", M=reduced(GRAM, _METRIC), x=z),
+    )
+
+
+@lemma(
+    And(MIXES, Eq(high + low, _TRACE), Eq(high * low, _DETERMINANT), low <= high, high > 0)
+    >> And(is_symmetric(M), Eq(eigenvalue(M, 1), high), (low < 0) >> Eq(eigenvalue(M, n), low))
+)
+def two_eigenvalues(proof: Proof) -> None:
+    with proof.show(
+        ForAll(z, Iff(multiplicity(M, z) > 0, Eq(z, high) | Eq(z, low)), where=Ne(z, 0))
+    ) as roots:
+        factored = roots.have(Eq(z**2 - _TRACE * z + _DETERMINANT, (z - high) * (z - low)))
+        roots.have(Iff(Eq((z - high) * (z - low), 0), Eq(z, high) | Eq(z, low)))
+        roots.by(roots.apply(nonzero_eigenvalues), factored)
+    proof.use(proof.have(is_symmetric(M), nonzero_eigenvalues.at(z=1)))
+    values = high, low, eigenvalue(M, 1), eigenvalue(M, n)
+    proof.by(
+        *(roots.at(z=value) for value in values),
+        *(extreme_eigenvalues.at(z=value) for value in values[:2]),
+    )
+
+
+_TWO = Lambda(k, If(Eq(k, 1), high, low))
+
+
+def _how_many(first: Term, second: Term) -> Term:
+    return If(first, 1, 0) + If(second, 1, 0)
+
+
+@lemma(
+    And(
+        is_symmetric(diagonal(high, low)),
+        in_class(
+            diagonal(high, low), _how_many(Ne(high, 0), Ne(low, 0)), _how_many(high > 0, low > 0)
+        ),
+        Eq(expm(diagonal(high, low)), diagonal(exp(high), exp(low))),
+    )
+)
+def two_by_two_diagonal(proof: Proof) -> None:
+    one = Identity(2)
+    proof.use(proof.have(is_orthogonal(one, 2)))
+    for entry, ends in ((_TWO(k), (high, low)), (exp(_TWO(k)), (exp(high), exp(low)))):
+        listed = Diagonal(entry, (k, 2))
+        written = proof.have(
+            Eq(diagonal(*ends), listed), at("written_out_2", M=listed), "entry_diagonal"
+        )
+        proof.use(proof.have(Eq(diagonal(*ends), one @ listed @ one.T), written))
+    form = {"M": diagonal(high, low), "Q": one, "f": _TWO, "n": 2}
+    proof.apply(at("exponential_of_diagonal_form", **form))
+    counts = [Lambda(k, If(test, 1, 0)) for test in (Ne(_TWO(k), 0), _TWO(k) > 0)]
+    sums = [at("sum_step", f=f, a=1, b=last) for f in counts for last in (1, 2)]
+    empty = [at("sum_empty", f=f, a=1, b=0) for f in counts]
+    proof.by(proof.apply(at("read_from_diagonal_form", **form)), *sums, *empty)
+
+
+@lemma(And(COLUMNS, MOMENTS, n >= 1, xy**2 < xx * yy) >> Eq(rank(PAIR), 2))
+def pair_independent(proof: Proof) -> None:
+    volume = proof.have(Eq(det(GRAM), n**2 * (xx * yy - xy**2)), proof.apply(at("det_2", M=GRAM)))
+    proof.have(Ne(det(GRAM), 0), volume)
+    proof.by(proof.apply(pair_gram), at("rank_gram", M=PAIR), at("full_rank", M=GRAM))
+
+
+_SUM, _GAP = same + cross, same - cross
+
+
+@lemma(
+    And(MIXES, xy**2 < xx * yy)
+    >> And(
+        is_symmetric(M),
+        in_class(M, _how_many(Ne(_SUM, 0), Ne(_GAP, 0)), _how_many(_SUM > 0, _GAP > 0)),
+    )
+)
+def class_of_mixture(proof: Proof) -> None:
+    turn = Matrix([[1, 1], [1, -1]])
+    weights = _SUM / (2 * n), _GAP / (2 * n)
+    turned, metric = PAIR @ turn, diagonal(*weights)
+    proof.have(is_symmetric(M))
+    proof.apply(pair_network.at(p=same / n, q=cross / n, w=same / n))
+    regrouped = proof.have(Eq(network(turned, metric), network(PAIR, network(turn, metric))))
+    proof.have(Eq(network(turn, metric), _METRIC))
+    proof.have(Eq(rank(turn), 2))
+    proof.apply(pair_independent)
+    proof.apply(two_by_two_diagonal.at(high=weights[0], low=weights[1]))
+    signs = (
+        Iff(test(a, 0), test(b, 0))
+        for a, b in zip(weights, (_SUM, _GAP), strict=True)
+        for test in (Eq, gt)
+    )
+    proof.have(And(*signs))
+    proof.by(
+        regrouped,
+        independent_columns_keep_rank.at(M=PAIR, N=turn),
+        independent_columns_keep_rank.at(M=turned, N=metric),
+        at("rank_product", M=turned @ metric, N=turned.T),
+        at("rank_transpose", M=turned),
+        at("rank_bounds", M=metric),
+        at("congruence_keeps_signature", M=turned, N=metric),
+    )
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """M = (same (XXᵀ + YYᵀ) + cross (XYᵀ + YXᵀ))/n, with the second moments of X and Y."""
+
+    M: Term
+    X: Term
+    Y: Term
+    xx: TermLike
+    xy: TermLike
+    yy: TermLike
+    same: TermLike
+    cross: TermLike
+
+    @property
+    def values(self) -> dict[str, TermLike]:
+        return dict(vars(self))
+
+    @property
+    def holds(self) -> Term:
+        return substitute(MIXES, {s: self.values[s.name] for s in MIXES.free if s is not n})
+
+    def compare_entries(self, proof: Proof, *reasons: Reason) -> Step:
+        same, cross = self.same / n, self.cross / n
+        return as_mixture(proof, self.M, self.X, self.Y, same, cross, same, by=reasons)
