@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from nestsym.kernel.citations.entries import law, textbook
-from nestsym.kernel.language.logic import And, Eq, If, Ne, between
-from nestsym.kernel.language.numbers import IsInteger, binomial, exp, factorial, log, sqrt
+from nestsym.kernel.language.logic import And, Eq, Ne, between
+from nestsym.kernel.language.numbers import binomial, exp, factorial, log, sqrt
 from nestsym.kernel.terms import INT, Term, symbol
 
 x, y, z = symbol("x"), symbol("y"), symbol("z")
@@ -66,7 +66,7 @@ def power_increasing() -> Term:
 
 @exponents
 def power_of_minus_one() -> Term:
-    return Eq((-1) ** n, If(IsInteger(n / 2), 1, -1))
+    return Eq((-1) ** (2 * n), 1)
 
 
 @exponents

@@ -216,12 +216,12 @@ def _quadrants() -> Theorem:
         ends = Eq(x, start) | Eq(x, start + pi)
         return And(And(start < x, x < start + pi) >> (height > 0), ends >> Eq(height, 0))
 
-    laws = [instance("quarter_turn")]
-    for quarters in range(-3, 3):
-        angle = x + Fraction(quarters, 2) * pi
-        laws += [instance(law, x=angle, y=pi / 2) for law in ("sin_sum", "cos_sum")]
-    laws += [instance("sin_positive", x=x + Fraction(k, 2) * pi) for k in range(-3, 4)]
-    laws += [instance("half_turns", n=n) for n in (0, 1)]
+    turned = And(Eq(sin(x + pi / 2), cos(x)), Eq(cos(x + pi / 2), -sin(x)))
+    sums = (instance(law, y=pi / 2) for law in ("sin_sum", "cos_sum"))
+    turn = rules.decide(turned, instance("quarter_turn"), *sums)
+    ends = (instance("half_turns", n=n) for n in (0, 1))
+    first = by_logic(arch(sin(x), 0 * pi), instance("sin_positive"), *ends)
+    shifts = [x + Fraction(k, 2) * pi for k in range(-3, 4)]
+    laws = [instance(law, x=angle) for angle in shifts for law in (turn, first)]
     heights = [sin(x), -cos(x), -sin(x), cos(x)]
-    arches = (arch(heights[k % 4], Fraction(k, 2) * pi) for k in range(-3, 4))
-    return rules.decide(And(*arches), *laws)
+    return by_logic(And(*(arch(heights[k % 4], Fraction(k, 2) * pi) for k in range(-3, 4))), *laws)

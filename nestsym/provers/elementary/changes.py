@@ -10,7 +10,7 @@ from flint import fmpq
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
-from nestsym.kernel.language.logic import Eq
+from nestsym.kernel.language.logic import And, Eq, Ne
 from nestsym.kernel.language.numbers import POW, binomial, cos, factorial, floor, pi, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import (
@@ -97,7 +97,8 @@ def elimination(region: Region, formula: Term) -> Plan | None:
     for *_, x, value in sorted(options, key=lambda option: option[:2]):
         with suppress(ProofFailed):
             equation = solved(region, Eq(x, value), QUICK, as_written=True)
-            return partial(changed, region, formula, (x, value), equation)
+            poles = [Ne(divisor, 0) for divisor, _ in quotient(value).divisors]
+            return partial(changed, region, formula, (x, value), equation, extra=poles)
     return None
 
 
@@ -156,6 +157,18 @@ def _for_each_residue(goal: Goal, n: Term, modulus: int, prove: Prover) -> Theor
         proof = changed(goal.region, goal.formula, (n, value), rules.assume(case), prove, inverse)
         proofs.append(rules.discharge(proof, case))
     return joined_cases(goal.region, goal.formula, proofs)
+
+
+def by_fractional_part(goal: Goal) -> Iterator[Plan]:
+    """A real variable inside a floor as an integer plus a bounded rest."""
+    rounded = (quotient(atom.args[0]).summands for atom in atoms(goal.term) if atom.op is floor)
+    inside = {part for summands in rounded for part in summands}
+    for x in goal.variables:
+        if x.sort is REAL and x in inside and not all(goal.region.bounds(x)):
+            n = goal.region.fresh(symbol("n", INT), goal.term)
+            inverse = {n: floor(x), x: x - floor(x)}
+            yield partial(_through, goal, (x, n + x), inverse, And(x >= 0, x < 1))
+            return
 
 
 def by_reciprocal(goal: Goal) -> Iterator[Plan]:

@@ -97,15 +97,19 @@ def binomial_coefficient(rewriter: Rewriter, atom: Term) -> Theorem | None:
     return rewriter.law("binomial_negative", x=top, n=bottom) if holds(bottom < 0) else None
 
 
+def _about_signs(formula: Term, half: Term, first: Term) -> Theorem:
+    product = instance("integer_power_sum", x=-1, m=first, n=n)
+    return rules.decide(formula, product, instance("power_of_minus_one", n=half))
+
+
 @cache
 def _parity() -> Theorem:
-    values = (instance("power_of_minus_one", n=k) for k in (2 * m + n, n))
-    return rules.decide(Eq(MINUS_ONE ** (2 * m + n), MINUS_ONE**n), *values)
+    return _about_signs(Eq(MINUS_ONE ** (2 * m + n), MINUS_ONE**n), m, 2 * m)
 
 
 @cache
 def alternating_square() -> Theorem:
-    return rules.decide(Eq((MINUS_ONE**n) ** 2, 1), instance("power_of_minus_one"))
+    return _about_signs(Eq((MINUS_ONE**n) ** 2, 1), n, n)
 
 
 def _alternating(rewriter: Rewriter, atom: Term) -> Theorem | None:

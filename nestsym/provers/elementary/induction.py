@@ -144,7 +144,12 @@ def by_induction(goal: Goal) -> Iterator[Plan]:
         if not any(n in atom.free for atom in atoms(goal.term)):
             continue
         least = _least(region, n)
-        ordered = goal.sign in (POSITIVE, NONNEGATIVE)
+        as_real = (
+            least is not None
+            and relaxed(goal, n >= least + _LATEST_START)
+            and len(goal.variables) == 1
+        )
+        ordered = goal.sign in (POSITIVE, NONNEGATIVE) and not as_real
         attempts = [(scale, _by_difference) for scale in (scales(goal, n) if ordered else ())]
         for scale, step in [(as_term(1), _by_solver), *attempts]:
             function = goal.term / scale

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
-from flint import fmpq
+from flint import arb, ctx, fmpq
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import And
@@ -15,14 +15,14 @@ from nestsym.kernel.terms import REAL, KernelError, Term
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.monotonicity import functions
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, joined_cases
-from nestsym.provers.elementary.samples import ANYWHERE, rational_near
-from nestsym.provers.elementary.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO
+from nestsym.provers.elementary.samples import ANYWHERE, BITS, rational_near
+from nestsym.provers.elementary.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from nestsym.provers.elementary.splitting import split
 from nestsym.provers.facts import atoms
 
 Box = dict[Term, tuple[Fraction, Fraction]]
 
-_MOST_BOXES = 120
+_MOST_BOXES, _FINEST = 60, 20
 _GRID = 48
 _MOST_TURNS = 6
 _MARGIN = Fraction(1, 2**38)
@@ -44,11 +44,14 @@ def numerical_range(region: Region, x: Term) -> tuple[Fraction | None, Fraction 
     return max(ends[0], default=None), min(ends[1], default=None)
 
 
-def _on_box(formula: Term, box: Box) -> Theorem | None:
-    try:
-        return rules.compute(formula, box, bits=(96,))
-    except KernelError:
-        return None
+def _exact(value: Fraction) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def _holds_on(formula: Term, box: Box) -> bool:
+    with ctx.workprec(BITS):
+        balls = {x: arb(_exact(low)).union(_exact(high)) for x, (low, high) in box.items()}
+    return ANYWHERE.moved(balls)[formula] is True
 
 
 def by_boxes(goal: Goal) -> Iterator[Plan]:
@@ -59,26 +62,29 @@ def by_boxes(goal: Goal) -> Iterator[Plan]:
             return
         box[x] = low, high
     if goal.sign is not ZERO and 0 < len(box) <= 3 and atoms(goal.term):
-        yield partial(_bisected, goal, box)
+        corners = (
+            dict(zip(box, map(_exact, ends), strict=True)) for ends in product(*box.values())
+        )
+        if all(ANYWHERE.moved(corner).sign(goal.term) & goal.sign & NONZERO for corner in corners):
+            yield partial(_bisected, goal, box)
 
 
-def _bisected(goal: Goal, whole: Box, _: Prover) -> Theorem:
-    pending, proofs = [(whole, 0)], []
-    for _ in range(_MOST_BOXES):
+def _bisected(goal: Goal, whole: Box, _prove: Prover) -> Theorem:
+    pending, boxes = [(whole, 0)], []
+    while pending:
+        goal.region.search.spend(1)
         box, level = pending.pop()
-        if proof := _on_box(goal.formula, box):
-            proofs.append(proof)
-        elif level > 24:
-            break
+        if _holds_on(goal.formula, box):
+            boxes.append(box)
+        elif level > _FINEST or len(boxes) > _MOST_BOXES:
+            raise ProofFailed("the boxes are too many")
         else:
             x = list(box)[level % len(box)]
             low, high = box[x]
-            for half in pairwise((low, (low + high) / 2, high)):
-                pending.append((box | {x: half}, level + 1))
-        if not pending:
-            return joined_cases(goal.region, goal.formula, proofs)
-    goal.region.search.spend(10)
-    raise ProofFailed("the boxes are too many")
+            halves = pairwise((low, (low + high) / 2, high))
+            pending += [(box | {x: half}, level + 1) for half in halves]
+    proofs = [rules.compute(goal.formula, box, bits=(BITS,)) for box in boxes]
+    return joined_cases(goal.region, goal.formula, proofs)
 
 
 def _grid(low: Fraction | None, high: Fraction | None) -> list[Fraction]:
@@ -98,13 +104,13 @@ def _turns(slope: Term, x: Term, grid: list[Fraction]) -> Iterator[tuple[Fractio
     """Where the slope changes sign, each with the width of the grid there."""
 
     def sign_at(value: Fraction) -> object:
-        return ANYWHERE.moved({x: fmpq(value.numerator, value.denominator)}).sign(slope)
+        return ANYWHERE.moved({x: _exact(value)}).sign(slope)
 
     signed = [(value, sign) for value in grid if (sign := sign_at(value)) in (POSITIVE, NEGATIVE)]
     for (low, before), (high, after) in pairwise(signed):
         if before is not after:
             width = high - low
-            for _ in range(64):
+            for _ in range(44):
                 middle = (low + high) / 2
                 low, high = (middle, high) if sign_at(middle) is before else (low, middle)
             yield low, width
@@ -116,7 +122,7 @@ def _cuts_at(goal: Goal, x: Term, turn: Fraction, width: Fraction) -> list[Fract
         width /= 4
         step = Fraction(2) ** (width.numerator.bit_length() - width.denominator.bit_length() - 1)
         middle = round(turn / step) * step
-        if _on_box(goal.formula, {x: (middle - step, middle + step)}):
+        if _holds_on(goal.formula, {x: (middle - step, middle + step)}):
             return [middle - step, middle + step]
     simple = turn.limit_denominator(1000)
     return [simple] if abs(simple - turn) < Fraction(1, 10**12) else None
@@ -140,17 +146,14 @@ def by_cutting(goal: Goal) -> Iterator[Plan]:
     low, high = numerical_range(goal.region, x)
     if any(atom.op in (sin, cos) for atom in atoms(goal.term)):
         # Near zero the derivatives have signs; far from it, the bounds of sin and cos often do.
-        for reach in (1, 4, 16):
-            cuts = [Fraction(cut) for cut in (-reach, reach) if _is_inside(low, cut, high)]
-            if cuts and (reach == 1 or None in (low, high)):
+        for reaches in ((-4, -1, 1, 4), (-32, 32)):
+            cuts = [Fraction(cut) for cut in reaches if _is_inside(low, cut, high)]
+            if cuts:
                 yield split(goal, _between_cuts(x, cuts))
+                break
     for _, _, slope in functions(goal):
-        turns = [
-            turn
-            for turn, _ in zip(
-                _turns(slope, x, _grid(low, high)), range(_MOST_TURNS + 1), strict=False
-            )
-        ]
+        goal.region.search.spend(10)
+        turns = list(islice(_turns(slope, x, _grid(low, high)), _MOST_TURNS + 1))
         if 0 < len(turns) <= _MOST_TURNS:
             brackets = [_cuts_at(goal, x, *turn) for turn in turns]
             if None not in brackets:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from math import lcm
 
+from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import And, Eq, Iff
 from nestsym.kernel.language.numbers import exp, floor, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
 from nestsym.provers.analysis.steps import by_algebra, instance, use
 from nestsym.provers.elementary.exponentials import is_root
-from nestsym.provers.elementary.quotients import Quotient, product_of, quotient
+from nestsym.provers.elementary.quotients import Quotient, common_unit, product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
@@ -102,6 +103,8 @@ def by_logarithms(goal: Goal) -> Iterator[Plan]:
     roots = [atom for atom in goal.parts.atoms if is_root(atom)]
     single = [[atom] for atom in exponentials if any(inner.op is log for inner in atoms(atom))]
     high = [root for root in roots if root.args[1].value.denominator > 12]
+    if [atom.args[0] for atom in exponentials] == goal.variables[:1] and len(goal.variables) == 1:
+        return  # Derivatives do better with a polynomial in x and exp(x).
     for chosen in [exponentials + high, *(single if len(exponentials) > 1 else [])]:
         if len(goal.parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
             yield from _on_sides(goal, sides, _by_log, POSITIVE)
@@ -119,28 +122,24 @@ def by_raising(goal: Goal) -> Iterator[Plan]:
             )
 
 
-def _sheds_logarithms(parts: Quotient, atom: Term) -> bool:
-    """Whether exp of the term, over this logarithm's coefficient, is any simpler."""
-    if any(inner.op is exp for inner in atoms(atom)):
-        return True
-    slope = parts.coefficients(atom)[1]
-    others = (other for other in parts.atoms if other.op is log and other.free)
-    return all(
-        parts.degrees[other] == 1
-        and quotient(parts.coefficients(other)[1] / slope).tidy.op is NUMBER
-        for other in others
-    )
+def _logarithm_units(parts: Quotient) -> Iterator[Term]:
+    """Divisors after which exp of the term is simpler than the term."""
+    logs = [atom for atom in parts.atoms if atom.op is log and parts.degrees[atom] == 1]
+    slopes = {atom: quotient(parts.coefficients(atom)[1]) for atom in logs}
+    varying = [slope for atom, slope in slopes.items() if atom.free] or list(slopes.values())
+    rest = parts.grouped(logs).get((), ONE)
+    apart = all(rest.free.isdisjoint(atom.free) for atom in logs)
+    if apart and len({slope.numerator for slope in varying}) == 1:
+        yield scaled(common_unit(slope.content for slope in varying), varying[0].numerator)
+    for atom, slope in slopes.items():
+        if any(inner.op is exp for inner in atoms(atom)):
+            yield scaled(abs(slope.content), slope.numerator)
 
 
 def by_exponentiating(goal: Goal) -> Iterator[Plan]:
-    parts, slopes = goal.parts, []
-    for atom in parts.atoms:
-        if atom.op is log and parts.degrees[atom] == 1 and _sheds_logarithms(parts, atom):
-            slope = quotient(parts.coefficients(atom)[1]).numerator
-            if slope not in slopes and (atom.free or not goal.term.free):
-                slopes.append(slope)
-                if (scale := positive_multiple(goal.region, slope)) is not None:
-                    yield partial(_exponentiated, goal, scale)
+    for unit in dict.fromkeys(_logarithm_units(goal.parts)):
+        if (scale := positive_multiple(goal.region, unit)) is not None:
+            yield partial(_exponentiated, goal, scale)
 
 
 def positive_multiple(region: Region, term: Term) -> Term | None:

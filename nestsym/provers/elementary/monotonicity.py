@@ -9,7 +9,7 @@ from flint import fmpq
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
-from nestsym.kernel.language.logic import And, Eq, between
+from nestsym.kernel.language.logic import And, Eq, Ge, Gt, Le, Lt, between
 from nestsym.kernel.language.numbers import atan, cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, KernelError, Term, as_term, substitute, symbol
@@ -106,7 +106,7 @@ def _is_least_at(goal: Goal, function: Term, x: Term, slope: Term, anchor: Term)
 def by_monotonicity(goal: Goal) -> Iterator[Plan]:
     if goal.sign not in (POSITIVE, NONNEGATIVE) or not goal.region.points:
         return
-    if not any(atom.free for atom in atoms(goal.term)):
+    if len(goal.variables) < 3 and not any(atom.free for atom in atoms(goal.term)):
         return
     for x, scale, slope in functions(goal):
         function = goal.term / scale
@@ -151,6 +151,17 @@ def _from_anchor(goal: Goal, scale: Term, x: Term, anchor: Term, prove: Prover) 
     return unscaled(goal, scale, joined_cases(region, formula, proofs))
 
 
+def _opened(hypothesis: Term, x: Term) -> Term:
+    """A bound on x made strict, as it is inside any stretch whose ends meet it."""
+    if (
+        hypothesis.op in (Le, Ge)
+        and x in hypothesis.args
+        and x not in hypothesis.args[hypothesis.args[0] is x].free
+    ):
+        return (Lt if hypothesis.op is Le else Gt)(*hypothesis.args)
+    return hypothesis
+
+
 def _growth(
     region: Region, function: Term, x: Term, anchor: Term, side: Sign, strictly: bool, prove: Prover
 ) -> Theorem:
@@ -160,7 +171,7 @@ def _growth(
     rising = function if side is POSITIVE else -function
     derivative = differentiate(rising, x)
     stops = [stop for _, journey in _journeys(region, x, anchor) for stop in journey]
-    kept = [known for known in region.hypotheses if all(stop[known] for stop in stops)]
+    kept = [_opened(known, x) for known in region.hypotheses if all(stop[known] for stop in stops)]
     wanted = stating(derivative.slope, POSITIVE if strictly else NONNEGATIVE)
     sloping = prove(region.search.region(kept), wanted)
 

@@ -16,7 +16,7 @@ from nestsym.provers.elementary.region import Region
 from nestsym.provers.facts import atoms
 
 QUICK, THOROUGH = 20_000, 400_000
-_UNITS_PER_STEP = 2_000
+_UNITS_PER_STEP = 4_000
 
 
 def connected(formula: Term, theorems: Sequence[Theorem]) -> list[Theorem]:
@@ -75,6 +75,7 @@ def solved(region: Region, formula: Term, effort: int, as_written: bool = False)
     for premises in _premises(region, formula, as_written):
         for theory in _theories(formula, premises):
             allowed = min(effort, 4 * QUICK) if theory is Theory.NONLINEAR else effort
+            region.search.spend(4)
             try:
                 return rules.decide(formula, *premises, theory=theory, effort=allowed)
             except KernelError:

@@ -19,6 +19,7 @@ from nestsym.provers.elementary import (
     inverses,
     monotonicity,
     splitting,
+    squares,
 )
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.region import Goal, Method, Plan, Prover, Region
@@ -37,18 +38,20 @@ from nestsym.provers.facts import atoms
 # Each of these leaves goals that are simpler in a way that cannot go on for ever.
 _SIMPLIFYING: Sequence[Method] = (
     changes.by_residues,
+    changes.by_fractional_part,
     splitting.by_operator_cases,
     splitting.by_factor_signs,
     intervals.by_boxes,
     connectives.by_stricter_sign,
+    changes.by_relaxing,
 )
 _COSTLY: Sequence[Method] = (
     induction.by_listing,
     inverses.by_removing_floor,
+    squares.by_squares,
     inverses.by_raising,
     inverses.by_logarithms,
     inverses.by_exponentiating,
-    changes.by_relaxing,
     monotonicity.by_monotonicity,
     induction.by_induction,
     induction.by_late_relaxing,
