@@ -6,13 +6,12 @@ from nestsym.claims.api import (
     Eq,
     Lambda,
     Proof,
-    at,
     defined,
     from_model,
     lemma,
     sqrt,
 )
-from nestsym.claims.matrix_api import Identity, Matrix, Zero, eigenvalue, has_shape
+from nestsym.claims.matrix_api import Identity, Matrix, Zero, body, eigenvalue, has_shape
 from nestsym.lowrank.formulas import epidemic_threshold
 
 from .model_derivations import (
@@ -21,12 +20,11 @@ from .model_derivations import (
     both_from_model,
 )
 from .moments import (
+    QUARTER,
     F,
     dot,
     dot_is,
     fourth_root,
-    knowing,
-    learn,
     name_the_pair,
     positive_root,
     strictly_cauchy_schwarz,
@@ -45,7 +43,8 @@ from .named_models import (
 )
 from .node_experiments import random_nodes
 from .notation import i, n
-from .two_features import Mixture, extremes, two_eigenvalues
+from .steps import from_only, knowing, learn, meaning
+from .two_features import Mixture, extremes, lorentzian_pair, two_eigenvalues
 
 ACTIVE = And(*ACTIVITY_DRIVEN)
 s = sqrt(mean_aa)
@@ -69,8 +68,10 @@ def activity_moments(proof: Proof) -> None:
         dot(proof, F, F, [], constant=1),
     )
     strict = proof.apply(strictly_cauchy_schwarz.at(x=a, y=Lambda(i, 1)))
-    spread = proof.have(mean_a**2 < mean_aa, strict, *products)
-    proof.by(*products, strict, spread, positive_root.at(z=mean_aa))
+    proof.use(proof.have(And(mean_aa > 0, mean_a**2 < mean_aa), strict, *products))
+    learn(proof, positive_root.at(z=mean_aa))
+    known = [s > 0, Eq(s**2, mean_aa), mean_a**2 < mean_aa]
+    from_only(proof, And(-s < mean_a, mean_a < s), known)
 
 
 MIXTURE = Mixture(A_adm, Omega, F, mean_aa, mean_a, 1, same=0, cross=m)
@@ -92,9 +93,21 @@ def activity_driven_mixes(proof: Proof) -> None:
     )
 )
 def normal_form(proof: Proof) -> None:
-    proof.use(proof.apply(activity_moments), proof.apply(activity_driven_mixes))
-    roots = proof.apply(positive_root.at(z=m / (2 * n))), proof.apply(fourth_root.at(z=mean_aa))
-    proof.by(at(v1.op), at(v2.op), *roots)
+    learn(proof, activity_moments, activity_driven_mixes, metadegrees_defined)
+    size, root = sqrt(m / (2 * n)), mean_aa**QUARTER
+    learn(proof, positive_root.at(z=m / (2 * n)), fourth_root.at(z=mean_aa))
+    squares = [n >= 1, Eq(size**2, m / (2 * n)), Eq(root**2, s)]
+    proof.use(from_only(proof, Eq((size * root) ** 2, m / n * s / 2), squares))
+    proof.use(proof.have(dot_is(F, Omega, mean_a)))
+    moments = {"X": F, "Y": Omega, "xx": 1, "xy": mean_a, "yy": mean_aa}
+    rule = lorentzian_pair.at(P=v1, Q=v2, ratio=s, scale=size * root, w=m / n, **moments)
+    outer, first, _, second = proof.apply(rule, meaning(v1), meaning(v2)).formula.args
+    proof.use(proof.steps[-1])
+    shapes = [n >= 1, *(has_shape(column, n, 1) for column in (v1, v2, Omega, F))]
+    whole, *norms = (proof.goal.args[place] for place in (0, 1, 3))
+    from_only(proof, whole, [*shapes, MIXTURE.holds.args[-1], outer])
+    for norm, product in zip(norms, (first, second), strict=True):
+        from_only(proof, norm, [*shapes, product])
 
 
 @lemma(ACTIVE >> And(defined(v1), defined(v2), has_shape(v1, n, 1), has_shape(v2, n, 1)))
@@ -108,10 +121,10 @@ DIAGONALISED = (activity_moments, activity_driven_mixes, metadegrees_defined, no
 for number, metadegree, sign in ((3, v1, "positive"), (4, v2, "negative")):
     Claim(
         f"valdano.{number}",
-        And(Eq(metadegree, metadegree.op.body), Eq(A_adm, v1 @ v1.T - v2 @ v2.T)),
+        And(Eq(metadegree, body(metadegree)), Eq(A_adm, v1 @ v1.T - v2 @ v2.T)),
         given=ACTIVITY_DRIVEN,
         says=f"The metadegree of the activity-driven model on which the metric is {sign}.",
-        proof=knowing(*DIAGONALISED, at(metadegree.op)),
+        proof=knowing(*DIAGONALISED, meaning(metadegree)),
         cross_check=random_nodes,
     )
 

@@ -29,7 +29,7 @@ from nestsym.claims.dynamics_api import at_point
 from nestsym.claims.matrix_api import Identity, dot_product, has_shape, is_orthogonal, trace
 
 from .activity_driven import ACTIVE, activity_driven_mixes, activity_moments, s
-from .moments import QUARTER, F, dot_is, entry_of, learn, positive_root, total
+from .moments import QUARTER, F, dot_is, entry_of, positive_root, total
 from .named_models import (
     ACTIVITY_DRIVEN,
     F1,
@@ -48,6 +48,7 @@ from .named_models import (
 from .named_models import k_within as k
 from .node_experiments import two_subsets
 from .notation import i, n
+from .steps import from_only, learn, meaning
 from .two_features import mixed, pair_columns, pair_gram, side_by_side
 
 h_plus = define("h_plus", sqrt(h + k), latex="h^+")()
@@ -77,13 +78,10 @@ def subset_sizes(proof: Proof) -> None:
         )
         size = inside * half + outside * (n - half)
         summed = proof.have(Eq(total(product(i)), size), *parts)
-        proof.have(
-            dot_is(left, right, size / n),
-            at(left.op),
-            at(right.op),
-            dot_product.at(f=f, g=g),
-            summed,
-        )
+        proof.use(summed)
+        reasons = meaning(left), meaning(right), dot_product.at(f=f, g=g)
+        share = half / n if inside else (n - half) / n if outside else 0
+        from_only(proof, dot_is(left, right, share), [n >= 1, summed.formula], *reasons)
 
 
 _SKEW = (2 * half - n) * h_plus * h_minus / n
@@ -145,7 +143,7 @@ def orthogonal_maps_keep_products(proof: Proof) -> None:
 def stubs_and_degrees(proof: Proof) -> None:
     learn(proof, *(positive_root.at(z=z) for z in (h + k, h - k, 2 * m)))
     opposite = at("exp_sum", x=theta, y=-theta), at("exp_zero", x=0), at("exp_positive", x=theta)
-    proof.by(at(h_plus.op), at(h_minus.op), *opposite)
+    proof.by(meaning(h_plus), meaning(h_minus), *opposite)
 
 
 @lemma(BIPARTITE >> Iff(SOLVABLE, SAME_PRODUCTS))
@@ -249,7 +247,7 @@ mapped = Claim(
 def solution_maps_the_models(proof: Proof) -> None:
     learn(proof, activity_moments, activity_driven_mixes, stubs_and_degrees)
     product = (LEFT[0] @ LEFT[1].T + LEFT[1] @ LEFT[0].T) / (2 * n)
-    blocks = proof.have(Eq(A_sbm, product), at(A_sbm.op))
+    blocks = proof.have(Eq(A_sbm, product), meaning(A_sbm))
     proof.obtain(Q, proof.hypotheses[-1])
     proof.exhibit(SIMILAR, Q, blocks, proof.have(Eq(product, Q @ A_adm @ Q.T)))
 

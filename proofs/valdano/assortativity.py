@@ -32,7 +32,7 @@ from nestsym.claims.api import (
     sum_positive,
 )
 from nestsym.claims.dynamics_api import differentiate
-from nestsym.claims.matrix_api import cols, rank, rows
+from nestsym.claims.matrix_api import cols, rank, rows, sum_bounds_its_terms
 
 from . import model_derivations as derivations
 from .degree_correlations import (
@@ -52,12 +52,9 @@ from .degree_correlations import (
 from .moments import (
     at_some_pair,
     average,
-    knowing,
-    learn,
     name_the_pair,
     one,
     other,
-    term_below_sum,
     total,
 )
 from .named_models import A_correlated as A
@@ -77,6 +74,7 @@ from .named_models import (
 from .named_models import neighbour_degree as k_nn
 from .node_experiments import constant_assortativity, correlated_degrees, degree_function
 from .notation import each, i, j, mean, n
+from .steps import knowing, learn, meaning
 
 k, x = reals("k x")
 du = Derivative(u_of(k), k)
@@ -84,9 +82,9 @@ SMOOTH = HasDerivative(u_of(k), k, du)
 ASSORTATIVITY = b_any / k * (du - u_of(k) / k)
 
 
-def _slope_of(proof: Proof, body: Term, *known: Step) -> Step:
+def _slope_of(proof: Proof, expression: Term, *known: Step) -> Step:
     """The `HasDerivative` formula that the rules of differentiation give."""
-    return proof.apply(differentiate(body, k, [step.theorem for step in known]).theorem)
+    return proof.apply(differentiate(expression, k, [step.theorem for step in known]).theorem)
 
 
 eq51 = Claim(
@@ -236,7 +234,7 @@ def degrees_spread(proof: Proof) -> None:
     spread = Lambda(i, degree(i) * (degree(i) - centre) ** 2)
     nonnegative = proof.have(each(i, n, spread(i) >= 0))
     bounds = [
-        proof.apply(term_below_sum.at(x=spread, l=node), nonnegative) for node in (one, other)
+        proof.apply(sum_bounds_its_terms.at(f=spread, s=node), nonnegative) for node in (one, other)
     ]
     some = proof.have((spread(one) > 0) | (spread(other) > 0))
     parts = [(1, mean_kkk), (-2 * centre, mean_kk), (centre**2, mean_k)]
@@ -322,7 +320,7 @@ def _(proof: Proof) -> None:
     proof.use(neighbours_defined.at(i=1))
     with proof.show(NEUTRAL >> Eq(b, 0)) as needed:
         level = needed.apply(constant_slope.at(c=k_nn(1), assortativity=0))
-        factored = needed.have(Eq(b, -mean_v * _MISMATCH / (mean_k - mean_u**2)), at(b.op))
+        factored = needed.have(Eq(b, -mean_v * _MISMATCH / (mean_k - mean_u**2)), meaning(b))
         needed.by(needed.have(Eq(_MISMATCH, 0), level), factored)
     with proof.show(Eq(b, 0) >> NEUTRAL) as enough:
         learn(enough, corrected47.at(i=i), corrected47.at(i=1))

@@ -7,6 +7,7 @@ from nestsym.claims.api import (
     Claim,
     Defines,
     Eq,
+    Ne,
     Proof,
     Term,
     at,
@@ -17,7 +18,15 @@ from nestsym.claims.api import (
     lemma,
     sqrt,
 )
-from nestsym.claims.matrix_api import Identity, Matrix, Zero, eigenvalue
+from nestsym.claims.matrix_api import (
+    Identity,
+    Matrix,
+    Zero,
+    body,
+    definition,
+    eigenvalue,
+    has_shape,
+)
 from nestsym.lowrank.formulas import (
     epidemic_threshold,
 )
@@ -28,8 +37,6 @@ from .moments import (
     average,
     dot,
     fourth_root,
-    knowing,
-    learn,
     name_the_pair,
     positive_root,
     strictly_cauchy_schwarz,
@@ -53,7 +60,15 @@ from .named_models import (
 )
 from .node_experiments import equally_attractive, random_nodes
 from .notation import each, i, j, n
-from .two_features import Mixture, class_of_mixture, extremes, in_class, two_eigenvalues
+from .steps import from_only, knowing, learn, meaning, nonzero
+from .two_features import (
+    Mixture,
+    class_of_mixture,
+    extremes,
+    in_class,
+    lorentzian_pair,
+    two_eigenvalues,
+)
 
 A = A_attractive
 GENERAL = [*ATTRACTIVENESS, INDEPENDENT_FEATURES]
@@ -61,17 +76,20 @@ MIXTURE = Mixture(A, Omega, Sigma, mean_aa, mean_ab / mean_b, mean_bb / mean_b**
 root = sqrt(mean_aa * mean_bb)
 LARGEST, SMALLEST = m / mean_b * (mean_ab + root), m / mean_b * (mean_ab - root)
 
-Defines("valdano.30", [A.op], says="The activity-driven model with attractiveness.")
+Defines("valdano.30", [definition(A)], says="The activity-driven model with attractiveness.")
 
 
 @lemma(And(*ATTRACTIVENESS) >> And(defined(A), defined(Sigma), MIXTURE.holds))
 def attractiveness_mixes(proof: Proof) -> None:
+    nonzero(proof, mean_b**2, n * mean_b)
     products = (
         dot(proof, Omega, Omega, [(1, mean_aa)]),
         dot(proof, Omega, Sigma, [(1 / mean_b, mean_ab)]),
         dot(proof, Sigma, Sigma, [(1 / mean_b**2, mean_bb)]),
     )
-    proof.by(*products, MIXTURE.compare_entries(proof))
+    for product, wanted in zip(products[1:], MIXTURE.holds.args[-3:-1], strict=True):
+        proof.have(wanted, product)
+    MIXTURE.compare_entries(proof)
 
 
 @lemma(
@@ -122,12 +140,25 @@ ORTHOGONAL = Eq(U1.T @ U2, Zero(1, 1))
 @lemma(And(*GENERAL) >> And(defined(U1), defined(U2), DIAGONAL_FORM, *SQUARED_NORMS, ORTHOGONAL))
 def metadegrees(proof: Proof) -> None:
     learn(proof, attractiveness_mixes, features_differ)
-    proof.use(proof.have(rho > 0, at(rho.op)))
-    squared = proof.apply(positive_root.at(z=rho))
-    ratio = proof.have(Eq(sqrt(rho), root / (mean_b * mean_aa)), squared, at(rho.op))
-    roots = proof.apply(fourth_root.at(z=rho)), proof.apply(positive_root.at(z=2))
-    proof.use(proof.have(And(defined(U1), defined(U2)), squared, *roots))
-    proof.by(at(U1.op), at(U2.op), *roots, ratio)
+    known = [mean_aa > 0, mean_bb > 0, mean_b > 0, root > 0, Eq(root**2, mean_aa * mean_bb)]
+    proof.use(from_only(proof, And(rho > 0, Ne(mean_b**2 * mean_aa, 0)), known, meaning(rho)))
+    learn(proof, positive_root.at(z=rho), positive_root.at(z=2), fourth_root.at(z=rho))
+    known += [sqrt(rho) > 0, Eq(sqrt(rho) ** 2, rho)]
+    ratio = Eq(sqrt(rho), root / (mean_b * mean_aa))
+    proof.use(from_only(proof, ratio, known, meaning(rho)))
+    scale = rho**QUARTER / sqrt(2)
+    roots = [sqrt(2) > 0, Eq(sqrt(2) ** 2, 2), Eq((rho**QUARTER) ** 2, sqrt(rho))]
+    proof.use(from_only(proof, Eq(scale**2, 1 * sqrt(rho) / 2), roots))
+    proof.use(from_only(proof, Eq(MIXTURE.yy, sqrt(rho) ** 2 * mean_aa), known, meaning(rho)))
+    moments = {"X": Omega, "Y": Sigma, "xx": mean_aa, "xy": MIXTURE.xy, "yy": MIXTURE.yy}
+    rule = lorentzian_pair.at(P=U1, Q=U2, ratio=sqrt(rho), scale=scale, w=1, **moments)
+    outer, first, _, second = proof.apply(rule, meaning(U1), meaning(U2)).formula.args
+    proof.use(proof.steps[-1])
+    nonzero(proof, mean_b * mean_aa)
+    shapes = [n >= 1, *(has_shape(column, n, 1) for column in (U1, U2, Omega, Sigma))]
+    from_only(proof, DIAGONAL_FORM, [*shapes, MIXTURE.holds.args[-1], outer])
+    for norm, product in zip(SQUARED_NORMS, (first, second), strict=True):
+        from_only(proof, norm, [*shapes, product, ratio, mean_b > 0, Ne(mean_b * mean_aa, 0)])
 
 
 DIAGONALISED = (attractiveness_mixes, features_differ, metadegrees)
@@ -135,12 +166,12 @@ DIAGONALISED = (attractiveness_mixes, features_differ, metadegrees)
 for number, metadegree, norm in zip((32, 33), (U1, U2), SQUARED_NORMS, strict=True):
     Claim(
         f"valdano.{number}",
-        And(Eq(metadegree, metadegree.op.body), Eq(rho, rho.op.body), ORTHOGONAL, norm),
+        And(Eq(metadegree, body(metadegree)), Eq(rho, body(rho)), ORTHOGONAL, norm),
         given=GENERAL,
         says="The metadegrees are orthogonal, and their squared norms give the eigenvalues.",
         misprint="The printed prefactor √(m/(2n⟨b⟩)) should be 1/√2, and the printed ratio "
         "⟨b²⟩/⟨a²⟩ should be ρ = ⟨b²⟩/(⟨b⟩²⟨a²⟩), since Σ is already divided by ⟨b⟩.",
-        proof=knowing(*DIAGONALISED, at(metadegree.op), at(rho.op)),
+        proof=knowing(*DIAGONALISED, meaning(metadegree), meaning(rho)),
         cross_check=random_nodes,
     )
 
@@ -162,11 +193,11 @@ eq34 = Claim(
 )
 Claim(
     "valdano.34.corrected",
-    And(DIAGONAL_FORM, Eq(U1, U1.op.body), Eq(U2, U2.op.body), Eq(rho, rho.op.body)),
+    And(DIAGONAL_FORM, Eq(U1, body(U1)), Eq(U2, body(U2)), Eq(rho, body(rho))),
     given=GENERAL,
     corrects=eq34,
     says="They do so once the factor m/(n⟨b⟩), which is counted twice, is taken out of them.",
-    proof=knowing(*DIAGONALISED, at(U1.op), at(U2.op), at(rho.op)),
+    proof=knowing(*DIAGONALISED, meaning(U1), meaning(U2), meaning(rho)),
     cross_check=random_nodes,
 )
 
@@ -209,5 +240,5 @@ eq36 = Claim(
 @eq36.proved_by
 def _(proof: Proof) -> None:
     summed = average(proof, b(i), [], constant=1)
-    proof.use(proof.have(Eq(mean_b, 1), summed, at(mean_b.op)))
-    proof.by(at(A.op), proof.apply(at("entry_table", f=A.op.body.args[0], m=n)))
+    proof.use(proof.have(Eq(mean_b, 1), summed, meaning(mean_b)))
+    proof.by(meaning(A), proof.apply(at("entry_table", f=body(A).args[0], m=n)))

@@ -19,6 +19,8 @@ from nestsym.claims.api import (
 )
 from nestsym.claims.matrix_api import (
     Identity,
+    body,
+    definition,
     det,
     eigenvalue,
     expm,
@@ -28,10 +30,11 @@ from nestsym.lowrank.formulas import configuration_link, epidemic_threshold, gra
 
 from .communicability import communicability
 from .model_derivations import configuration_threshold
-from .moments import average, delta, dot, knowing, learn
+from .moments import average, delta, dot
 from .named_models import CONFIGURATION, A_cm, k, mean_k, mean_kk
 from .node_experiments import random_nodes
 from .notation import MODEL, A, B, Delta, J, Psi, V, i, j, n, r, vector
+from .steps import finish, knowing, learn, meaning, nonzero
 from .two_features import Mixture, two_eigenvalues
 
 K = vector("k", k(i))
@@ -68,22 +71,25 @@ proportional = Claim(
 @proportional.proved_by
 def _(proof: Proof) -> None:
     learn(proof, configuration_mixes)
+    nonzero(proof, n * mean_k, 2 * mean_k, LARGEST)
     for matrix, value in ((gram(K), n * mean_kk), (_RANK_ONE[Delta], 1 / (n * mean_k))):
         entry = at("entry_scale", M=_ONE, c=value, i=1, j=1), at("entry_identity", n=1, i=1, j=1)
         volume = proof.have(Eq(det(matrix), value), at("det_1", M=matrix), *entry)
         proof.use(proof.have(Ne(det(matrix), 0), volume))
     modelled = proof.have(_MODEL, at("rank_gram", M=K), at("full_rank", M=gram(K)))
     reduction = proof.apply(communicability.at(V=K, Delta=_RANK_ONE[Delta], r=1), modelled)
-    proof.use(proof.have(Eq(_B, LARGEST * _ONE), B.op, J.op))
+    proof.use(proof.have(Eq(_B, LARGEST * _ONE), definition(B), definition(J)))
     undone = proof.apply(inverse_unique.at(M=_B, N=_ONE / LARGEST))
     constants = [at("diagonal_constant", a=value, n=1) for value in (LARGEST, exp(LARGEST))]
     form = at("exponential_of_diagonal_form", M=_B, Q=_ONE, f=Lambda(i, LARGEST), n=1)
     exponential = proof.have(
         Eq(expm(_B), exp(LARGEST) * _ONE), proof.apply(form, *constants), *constants
     )
-    metric = proof.have(Eq(_Psi, FACTOR / (n * mean_k) * _ONE), Psi.op, undone, exponential)
-    whole = proof.have(Eq(C, expm(_A)), at(C.op), proof.have(Eq(_A, A_cm), A.op))
-    proof.by(whole, reduction, metric)
+    metric = proof.have(
+        Eq(_Psi, FACTOR / (n * mean_k) * _ONE), definition(Psi), undone, exponential
+    )
+    whole = proof.have(Eq(C, expm(_A)), meaning(C), proof.have(Eq(_A, A_cm), definition(A)))
+    finish(proof, whole, reduction, metric)
 
 
 eq24 = Claim(
@@ -101,9 +107,9 @@ def _(proof: Proof) -> None:
     proof.by(
         proof.apply(at("entry_sub", M=C, N=Identity(n))),
         proof.apply(at("entry_scale", M=A_cm, c=FACTOR)),
-        proof.apply(at("entry_table", f=A_cm.op.body.args[0], m=n)),
+        proof.apply(at("entry_table", f=body(A_cm).args[0], m=n)),
         at("entry_identity"),
-        at(A_cm.op),
+        meaning(A_cm),
         at(delta),
     )
 

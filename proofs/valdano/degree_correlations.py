@@ -21,12 +21,11 @@ from nestsym.claims.api import (
     real,
     substitute,
 )
+from nestsym.claims.matrix_api import body, definition
 
 from .model_derivations import neighbour_degree_coefficient
 from .moments import (
     average,
-    knowing,
-    learn,
     name_the_pair,
     not_proportional,
     one,
@@ -47,6 +46,7 @@ from .named_models import degree as k
 from .named_models import neighbour_degree as k_nn
 from .node_experiments import correlated_degrees
 from .notation import each, i, j, mean, n, vector
+from .steps import finish, knowing, learn, meaning, nonzero
 from .two_features import as_mixture
 
 mean_k, mean_kk = mean("mean_k", k(i), "k"), mean("mean_k2", k(i) ** 2, "k^2")
@@ -59,7 +59,7 @@ CONNECTED = each(i, n, k(i) > 0)
 a = define("a", (mean_kk - mean_u * mean_uk) / (mean_k - mean_u**2))()
 b = define("b", (-mean_u * mean_kk + mean_k * mean_uk) / (mean_k - mean_u**2))()
 
-Defines("valdano.44", [A.op], says="The general Euclidean model of rank 2.")
+Defines("valdano.44", [definition(A)], says="The general Euclidean model of rank 2.")
 
 
 @lemma(
@@ -73,12 +73,12 @@ Defines("valdano.44", [A.op], says="The general Euclidean model of rank 2.")
 def degree_moments(proof: Proof) -> None:
     first = average(proof, k(i), [(mean_u, mean_u), (mean_v, mean_v)], k)
     second = average(proof, k(i) ** 2, [(mean_u, mean_uk), (mean_v, mean_vk)], k)
-    proof.by(first, second, at(mean_k.op), at(mean_kk.op))
+    proof.by(first, second, meaning(mean_k), meaning(mean_kk))
 
 
 @lemma(And(NODE, between(1, j, n)) >> Eq(A[i, j], (u(i) * u(j) + v(i) * v(j)) / n))
 def link(proof: Proof) -> None:
-    proof.by(at(A.op), at("entry_table", f=A.op.body.args[0], m=n))
+    proof.by(meaning(A), at("entry_table", f=body(A).args[0], m=n))
 
 
 @lemma(
@@ -125,7 +125,9 @@ eq45 = Claim(
 def _(proof: Proof) -> None:
     learn(proof, degree_moments)
     scale = 1 / (n * (mean_k - mean_u**2))
+    nonzero(proof, n * (mean_k - mean_u**2))
     as_mixture(proof, A, U, K, scale * mean_k, -scale * mean_u, scale, by=[k])
+    finish(proof, proof.steps[-1])
 
 
 @lemma(CONNECTED >> each(i, n, Eq(k_nn(i), (u(i) * mean_uk + v(i) * mean_vk) / k(i))))
@@ -176,7 +178,7 @@ corrected47 = Claim(
 def _(proof: Proof) -> None:
     learn(proof, degree_moments, neighbours_defined.at(i=i), neighbours.at(i=i))
     proof.use(proof.have(k(i) > 0))
-    proof.by(at(a.op), at(b.op), at(k))
+    proof.by(meaning(a), meaning(b), at(k))
 
 
 _FITS = [
@@ -204,10 +206,10 @@ def coefficients_are_unique(proof: Proof) -> None:
 for number, (coefficient, solved) in enumerate(((a_any, a), (b_any, b))):
     Claim(
         f"valdano.{48 + number}",
-        Eq(coefficient, solved.op.body),
+        Eq(coefficient, body(solved)),
         given=_FITS,
         says=f"The coefficient {coefficient.name} of the corrected Eq. 47; no other value fits.",
-        proof=knowing(coefficients_are_unique, at(solved.op)),
+        proof=knowing(coefficients_are_unique, meaning(solved)),
         cross_check=correlated_degrees,
         derivation=from_model(
             partial(neighbour_degree_coefficient, number),

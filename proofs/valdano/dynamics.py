@@ -42,6 +42,7 @@ from nestsym.claims.matrix_api import (
     MATRIX_POLYNOMIAL,
     Identity,
     cols,
+    definition,
     has_shape,
     is_square,
     partial_sums,
@@ -78,7 +79,6 @@ from .dynamics_notation import (
     s,
     t,
 )
-from .moments import knowing, learn
 from .notation import (
     MODEL,
     A,
@@ -96,6 +96,7 @@ from .notation import (
     xi_inverse,
 )
 from .spectrum import reduced_map
+from .steps import knowing, learn, meaning
 
 Defines(
     "valdano.5", [SOLVES_NOW, f], says="The nonlinear equation for X(t); f is entire, and f(0) = 0."
@@ -120,7 +121,7 @@ def series_converge(proof: Proof) -> None:
     converging = (
         at("entire_converges", f=series, S=Z) for series in (coefficient, shifted(coefficient))
     )
-    proof.by(at(holomorphic.op), at("entire_shifted"), *converging)
+    proof.by(meaning(holomorphic), at("entire_shifted"), *converging)
 
 
 @lemma(
@@ -221,7 +222,7 @@ def zero_is_entire(proof: Proof) -> None:
         with everywhere.show(ForAll(last, Eq(total, 0), where=last >= 0)) as zeros:
             zeros.apply(sum_constant.at(f=total.args[0], a=0, b=last, c=0))
         same_tail(everywhere, TendsTo(total, last, 0), 0, zeros)
-    proof.by(holomorphic.op)
+    proof.by(definition(holomorphic))
 
 
 @lemma(And(MODEL, has_shape(X_0, n, n), t >= 0) >> substitute(ASSUMED, FREE_GROWTH))
@@ -313,8 +314,8 @@ reduced = dynamical(
 @reduced.proved_by
 def _(proof: Proof) -> None:
     learn(proof, nonlinear_term, gram_invertible, reduced_map.at())
-    proof.use(proof.have(Eq(xi_inverse @ xi, P), at(P.op)))
-    proof.use(proof.have(And(Eq(P @ xi_inverse, xi_inverse), Eq(xi @ P, xi)), at(P.op)))
+    proof.use(proof.have(Eq(xi_inverse @ xi, P), meaning(P)))
+    proof.use(proof.have(And(Eq(P @ xi_inverse, xi_inverse), Eq(xi @ P, xi)), meaning(P)))
     learn(proof, series_converge.at(Z=B @ U(t)))
     swapped = proof.apply(factors_swap.at(Z=B @ U(t), L=xi, R=N @ xi_inverse, D=N), at(U), at(X_RR))
     rule = slope_between_constants.at(F=X, G=Lambda(t, U(t)), L=xi, R=xi_inverse, D=rate(X(t)))

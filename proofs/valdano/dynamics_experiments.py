@@ -24,7 +24,7 @@ from nestsym.claims.dynamics_api import (
     TIME_ORDERED,
     precision,
 )
-from nestsym.claims.matrix_api import POWER_SERIES
+from nestsym.claims.matrix_api import POWER_SERIES, definition
 
 from .dynamics_notation import (
     X,
@@ -130,7 +130,7 @@ BY_NUMERICAL_CALCULUS: Values = {
     ANTI_TIME_ORDERED.exp: lambda generator, end: _propagator(lambda x: generator(x).T, end).T,
     # Every function that these experiments draw is a polynomial.
     MATRIX_CONTINUOUS: lambda *_: True,
-    holomorphic.op: lambda: True,
+    definition(holomorphic): lambda: True,
 }
 
 

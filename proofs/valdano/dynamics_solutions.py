@@ -67,8 +67,8 @@ from .dynamics_notation import (
     s,
     t,
 )
-from .moments import knowing, learn
 from .notation import A, Delta, P, V, gram_invertible, n, r, xi, xi_inverse
+from .steps import knowing, learn, meaning
 
 SOLUTION = And(*SETTING, *SOLVES_SO_FAR)
 N = A @ X_RR(s)
@@ -103,7 +103,9 @@ def along_the_way(proof: Proof) -> None:
     slope = Lambda(s, rate(X(s)))
     smooth = proof.apply(at("matrix_continuous_if_differentiable", F=X, G=slope, a=0, b=t))
     for part in _PARTS:
-        matrix_continuity(proof, part, (s, 0, t), smooth, at(holomorphic.op), at("entire_shifted"))
+        matrix_continuity(
+            proof, part, (s, 0, t), smooth, meaning(holomorphic), at("entire_shifted")
+        )
 
 
 def _solved(order: Ordering, block: Definition, generator: Term) -> Lemma:
@@ -271,5 +273,5 @@ eq65 = dynamical(
 def _(proof: Proof) -> None:
     learn(proof, along_the_way, gram_invertible)
     whole = proof.have(Eq(X(t), X_RR(t) + X_RL(t) + X_LR(t) + X_LL(t)), *MEANINGS)
-    lifted = proof.have(Eq(X_RR(t), xi_inverse @ U(t) @ xi), at(X_RR), at(U), at(P.op))
-    proof.by(whole, lifted, proof.apply(mixed_blocks_vanish), proof.apply(eq64.at()), at(P.op))
+    lifted = proof.have(Eq(X_RR(t), xi_inverse @ U(t) @ xi), at(X_RR), at(U), meaning(P))
+    proof.by(whole, lifted, proof.apply(mixed_blocks_vanish), proof.apply(eq64.at()), meaning(P))

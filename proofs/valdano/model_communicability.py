@@ -5,6 +5,7 @@ from nestsym.claims.api import (
     Claim,
     Defines,
     Eq,
+    Ne,
     Proof,
     at,
     between,
@@ -16,15 +17,26 @@ from nestsym.claims.api import (
 )
 from nestsym.claims.matrix_api import (
     Identity,
+    body,
+    definition,
     det,
     expm,
+    has_shape,
     inverse_unique,
 )
 
 from . import model_derivations as derivations
-from .activity_driven import ACTIVE, DIAGONALISED, LARGEST, SMALLEST, s
+from .activity_driven import (
+    ACTIVE,
+    DIAGONALISED,
+    LARGEST,
+    SMALLEST,
+    activity_moments,
+    metadegrees_defined,
+    s,
+)
 from .communicability import communicability
-from .moments import F, delta, fourth_root, knowing, learn, positive_root
+from .moments import F, delta, fourth_root, positive_root
 from .named_models import (
     ACTIVITY_DRIVEN,
     NORMAL_FORM,
@@ -40,6 +52,7 @@ from .named_models import (
 )
 from .node_experiments import random_nodes
 from .notation import MODEL, A, B, Delta, J, Psi, V, i, j, n
+from .steps import finish, from_only, knowing, learn, meaning
 from .two_features import (
     diagonal,
     listed,
@@ -59,7 +72,7 @@ C = define("C_adm", expm(A_adm), latex="C^{(adm)}")()
 _MODEL, _A, _B, _J, _Psi = (substitute(term, NORMAL_FORM) for term in (MODEL, A, B, J, Psi))
 _V, _Delta = NORMAL_FORM[V], NORMAL_FORM[Delta]
 _SPECTRUM = m * rising, -m * falling
-PSI = 1 / m * diagonal(psi1.op.body, psi2.op.body)
+PSI = 1 / m * diagonal(body(psi1), body(psi2))
 
 
 @lemma(ACTIVE >> And(_MODEL, Eq(_A, A_adm), Eq(_B, diagonal(*_SPECTRUM))))
@@ -68,22 +81,29 @@ def reduced_is_diagonal(proof: Proof) -> None:
     moments = {"X": v1, "Y": v2, "xx": LARGEST / n, "xy": 0, "yy": -SMALLEST / n}
     products = proof.apply(pair_gram.at(**moments))
     proof.apply(pair_independent.at(**moments))
-    proof.have(Eq(_A, A_adm), A.op, proof.apply(pair_network.at(X=v1, Y=v2, p=1, q=0, w=-1)))
-    proof.have(Eq(_B, diagonal(*_SPECTRUM)), B.op, J.op, products)
+    proof.have(
+        Eq(_A, A_adm), definition(A), proof.apply(pair_network.at(X=v1, Y=v2, p=1, q=0, w=-1))
+    )
+    proof.have(Eq(_B, diagonal(*_SPECTRUM)), definition(B), definition(J), products)
     proof.have(And(Eq(_Delta.T, _Delta), Eq(det(_Delta), -1)))
 
 
 @lemma(ACTIVE >> And(defined(Psi_adm), Eq(Psi_adm, PSI)))
 def metric_of_communicability(proof: Proof) -> None:
-    learn(proof, *DIAGONALISED, reduced_is_diagonal)
+    learn(proof, activity_moments, metadegrees_defined, reduced_is_diagonal)
     high, low = _SPECTRUM
+    signs = [m > 0, -s < mean_a, mean_a < s]
+    divisors = And(Ne(high, 0), Ne(low, 0))
+    proof.use(from_only(proof, divisors, signs))
     reciprocal = diagonal(1 / high, 1 / low)
-    cancels = proof.have(Eq(reciprocal @ diagonal(high, low), Identity(2)))
+    cancels = from_only(proof, Eq(reciprocal @ diagonal(high, low), Identity(2)), [divisors])
     undone = proof.apply(inverse_unique.at(M=_B, N=reciprocal), cancels)
     exponential = proof.have(
         Eq(expm(_B), diagonal(exp(high), exp(low))), two_by_two_diagonal.at(high=high, low=low)
     )
-    proof.by(at(Psi_adm.op), Psi.op, undone, exponential)
+    written = _Delta @ reciprocal @ (diagonal(exp(high), exp(low)) - Identity(2))
+    value = from_only(proof, Eq(written, PSI), [*signs, divisors])
+    finish(proof, meaning(Psi_adm), definition(Psi), undone, exponential, value)
 
 
 _entries = derivations.both_from_model(derivations.activity_driven_psi, m=m, a=mean_a, s=s)
@@ -93,13 +113,13 @@ Claim(
     Eq(Psi_adm, PSI),
     given=ACTIVITY_DRIVEN,
     says="Ψ of the activity-driven model, for the metadegrees of Eqs. 3 and 4.",
-    proof=knowing(DIAGONALISED[0], metric_of_communicability),
+    proof=knowing(activity_moments, metric_of_communicability),
     cross_check=random_nodes,
     derivation=lambda: diagonal(*_entries().args[2:]),
 )
 
-Defines("valdano.26", [psi1.op], says="A name for the first entry of Eq. 25.")
-Defines("valdano.27", [psi2.op], says="A name for the second entry of Eq. 25.")
+Defines("valdano.26", [definition(psi1)], says="A name for the first entry of Eq. 25.")
+Defines("valdano.27", [definition(psi2)], says="A name for the second entry of Eq. 25.")
 
 _ENTRY = Eq(
     C[i, j],
@@ -125,23 +145,26 @@ def _(proof: Proof) -> None:
     weights = {"p": psi1 / m, "q": 0, "w": psi2 / m}
     named = proof.have(
         Eq(_Psi, diagonal(psi1 / m, psi2 / m)),
-        proof.have(Eq(_Psi, Psi_adm), at(Psi_adm.op)),
+        proof.have(Eq(_Psi, Psi_adm), meaning(Psi_adm)),
         metric,
-        at(psi1.op),
-        at(psi2.op),
+        meaning(psi1),
+        meaning(psi2),
     )
     outer = mixed(v1, v2, *weights.values())
     spread = proof.apply(pair_network.at(X=v1, Y=v2, **weights))
     by_metadegrees = proof.have(
-        Eq(C, Identity(n) + outer), at(C.op), modelled, reduction, named, spread
+        Eq(C, Identity(n) + outer), meaning(C), modelled, reduction, named, spread
     )
     both, gap = (psi1 + psi2) / (2 * n), (psi1 - psi2) / (2 * n)
     plain = mixed(F, Omega, both * s, gap, both / s)
     roots = proof.apply(positive_root.at(z=m / (2 * n))), proof.apply(fourth_root.at(z=mean_aa))
-    by_features = proof.have(Eq(outer, plain), at(v1.op), at(v2.op), *roots)
+    known = [n >= 1, m > 0, s > 0, has_shape(F, n, 1), has_shape(Omega, n, 1)]
+    proof.use(*roots)
+    known += [root.formula for root in roots]
+    by_features = from_only(proof, Eq(outer, plain), known, meaning(v1), meaning(v2))
     entry = mixed_entry.at(p=both * s, q=gap, w=both / s, **listed(F, Omega))
     entries = (
-        proof.apply(entry, at(F.op), at(Omega.op)),
+        proof.apply(entry, meaning(F), meaning(Omega)),
         proof.apply(at("entry_add", M=Identity(n), N=plain)),
         proof.have(Eq(Identity(n)[i, j], delta(i, j)), at("entry_identity"), at(delta)),
     )

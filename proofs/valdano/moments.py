@@ -6,7 +6,6 @@ from functools import reduce
 from operator import add
 
 from nestsym.claims.api import (
-    SUMS,
     And,
     Eq,
     Exists,
@@ -15,7 +14,6 @@ from nestsym.claims.api import (
     Ne,
     Proof,
     Reason,
-    Script,
     Step,
     Sum,
     Term,
@@ -30,9 +28,10 @@ from nestsym.claims.api import (
     sequence,
     sqrt,
 )
-from nestsym.claims.matrix_api import Identity, dot_product, linear_sum
+from nestsym.claims.matrix_api import Identity, body, dot_product, linear_sum, sum_bounds_its_terms
 
 from .notation import each, i, j, n, vector
+from .steps import from_only, meaning
 
 x, y = sequence("x"), sequence("y")
 place, one, other = integers("l i_0 j_0")
@@ -45,29 +44,14 @@ delta = define("delta", If(Eq(i, j), 1, 0), [i, j])
 Means = Sequence[tuple[TermLike, Term]]
 
 
-def knowing(*rules: Reason, by: Sequence[Reason] = ()) -> Script:
-    """A proof that applies each rule in turn, and then closes with the other reasons."""
-
-    def script(proof: Proof) -> None:
-        learn(proof, *rules)
-        proof.by(*by)
-
-    return script
-
-
-def learn(proof: Proof, *rules: Reason) -> None:
-    for rule in rules:
-        proof.use(proof.apply(rule))
-
-
 def entry_of(column: Term, node: Term = i) -> Term:
     """What a `vector` was defined with."""
-    return column.op.expand(*column.args).args[0](node, 1)
+    return body(column).args[0](node, 1)
 
 
 def _averaged(average: Term) -> Term:
-    total, _ = average.op.expand(*average.args).args
-    return total.args[0](i)
+    summed, _ = body(average).args
+    return summed.args[0](i)
 
 
 def total(entry: TermLike) -> Term:
@@ -89,7 +73,7 @@ def average(
     """The sum of `entry` in terms of `means`, if node by node it is that combination of theirs."""
     parts = [(factor, _averaged(average)) for factor, average in means]
     split = proof.apply(linear_sum(entry, (i, n), parts, constant), *reasons)
-    meanings = (at(average.op) for _, average in means)
+    meanings = (meaning(average) for _, average in means)
     return proof.have(Eq(total(entry), n * _combined(means, constant)), split, *meanings)
 
 
@@ -100,8 +84,10 @@ def dot(
     f, g = entry_of(left), entry_of(right)
     summed = average(proof, f * g, means, *reasons, constant=constant)
     product = dot_product.at(f=Lambda(i, f), g=Lambda(i, g))
+    known = [n >= 0, summed.formula]
     both = And(summed.formula, dot_is(left, right, _combined(means, constant)))
-    return proof.have(both, at(left.op), at(right.op), product, summed)
+    proof.use(summed)
+    return from_only(proof, both, known, meaning(left), meaning(right), product)
 
 
 def at_some_pair(formula: Term) -> Term:
@@ -119,14 +105,6 @@ def name_the_pair(proof: Proof, existential: Term) -> None:
     proof.obtain(other, proof.have(first.formula.args[-1]))
 
 
-@lemma(And(each(i, n, x(i) >= 0), between(1, place, n)) >> (x(place) <= total(x(i))))
-def term_below_sum(proof: Proof) -> None:
-    before = each(i, n, x(i) >= 0) >> And(total(x(i)) >= 0, (place <= n) >> proof.goal)
-    with proof.induction(n, of=before) as nodes:
-        nodes.step.use(nodes.step.have(each(i, n, x(i) >= 0)))
-        nodes.by(*SUMS)
-
-
 _XX, _XY, _YY = total(x(i) * x(i)), total(x(i) * y(i)), total(y(i) * y(i))
 
 
@@ -138,7 +116,9 @@ def strictly_cauchy_schwarz(proof: Proof) -> None:
     for feature in (x, y):
         squares = Lambda(i, feature(i) * feature(i))
         nonnegative = proof.have(each(i, n, squares(i) >= 0))
-        bounds = (proof.apply(term_below_sum.at(x=squares, l=k), nonnegative) for k in (one, other))
+        bounds = (
+            proof.apply(sum_bounds_its_terms.at(f=squares, s=k), nonnegative) for k in (one, other)
+        )
         proof.use(proof.have(total(squares(i)) > 0, *bounds))
     equality = (at("cauchy_schwarz_equality", f=x, g=y, j=node) for node in (one, other))
     proof.by(at("cauchy_schwarz", f=x, g=y), *equality)

@@ -51,9 +51,9 @@ from .blockmodel import (
 )
 from .blockmodel_spectrum import CONTRAST, DEGREES, UNIFORM, class_of_blockmodel, spectrum_of_metric
 from .kronecker_graphs import base, graph, power, small_power
-from .moments import learn
 from .notation import each, i, j, n
 from .products import tau
+from .steps import learn
 from .two_features import extreme_eigenvalues
 
 blockmodel = Claim(

@@ -9,7 +9,7 @@ import mpmath
 from mpmath.libmp import to_rational
 
 from nestsym.claims.api import Term, Values, log, sqrt
-from nestsym.claims.matrix_api import Matrix, expm
+from nestsym.claims.matrix_api import Matrix, definition, expm
 
 from .dynamics_experiments import BY_NUMERICAL_CALCULUS
 from .experiments import BY_MPMATH
@@ -86,11 +86,11 @@ def random_nodes(random: Random) -> Values:
         q: random.choices((2, 2, 3, 4), k=nodes),
         u: _features(random, nodes, 1, 9, 2),
         v: _features(random, nodes, 1, 9, 3),
-        v1.op: lambda: _metadegree(plain, -1, ones),
-        v2.op: lambda: _metadegree(plain, 0, ones),
-        U1.op: lambda: _metadegree(attractive, -1, rates),
-        U2.op: lambda: _metadegree(attractive, 0, rates),
-        Psi_adm.op: communicability_metric,
+        definition(v1): lambda: _metadegree(plain, -1, ones),
+        definition(v2): lambda: _metadegree(plain, 0, ones),
+        definition(U1): lambda: _metadegree(attractive, -1, rates),
+        definition(U2): lambda: _metadegree(attractive, 0, rates),
+        definition(Psi_adm): communicability_metric,
         **BY_MPMATH,
     }
 

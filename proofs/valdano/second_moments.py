@@ -6,6 +6,7 @@ from nestsym.lowrank.formulas import gram, network
 
 from .notation import STANDING, A, B, Delta, J, V, i, is_model, j, n, r
 from .spectrum import model_and_eigenvalue, reduced_spectrum, x
+from .steps import meaning
 
 V1, V2 = matrices("V_1 V_2")
 
@@ -40,6 +41,6 @@ Claim(
     corrects=linear,
     says="The entries of B = JΔ are linear in the second moments; the nonzero eigenvalues are the "
     "roots of its characteristic polynomial, which is of degree r.",
-    proof=By(reduced_spectrum.at(), at("eigenvalue_is_root", M=B, x=x), at(B.op), at(J.op)),
+    proof=By(reduced_spectrum.at(), at("eigenvalue_is_root", M=B, x=x), meaning(B), meaning(J)),
     cross_check=model_and_eigenvalue,
 )

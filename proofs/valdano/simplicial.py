@@ -1,11 +1,14 @@
 """Appendix A.1: the simplicial activity-driven model, whose class depends on the activity."""
 
+from operator import gt, lt
+
 from nestsym.claims.api import (
     And,
     Claim,
     Defines,
     Eq,
     Lambda,
+    Or,
     Proof,
     Term,
     at,
@@ -17,7 +20,7 @@ from nestsym.claims.api import (
     sqrt,
     sum_nonnegative,
 )
-from nestsym.claims.matrix_api import Matrix, eigenvalue
+from nestsym.claims.matrix_api import Matrix, body, definition, eigenvalue
 from nestsym.lowrank.formulas import (
     clique_weight,
     discriminant,
@@ -28,7 +31,7 @@ from nestsym.lowrank.formulas import (
 
 from .activity_driven import activity_moments
 from .model_derivations import simplicial_threshold
-from .moments import F, average, knowing, learn
+from .moments import F, average
 from .named_models import (
     SIMPLICIAL,
     UNEQUAL_ACTIVITIES,
@@ -44,6 +47,7 @@ from .named_models import (
 )
 from .node_experiments import equal_cliques, random_nodes
 from .notation import each, i, n
+from .steps import from_only, knowing, learn, meaning
 from .two_features import (
     Mixture,
     class_of_mixture,
@@ -59,7 +63,7 @@ cross = mean_q - weight - 1
 MIXTURE = Mixture(A, Omega, F, mean_aa, mean_a, 1, same=weight, cross=cross)
 LORENTZIAN, EUCLIDEAN = Omega @ F.T + F @ Omega.T, F @ F.T + Omega @ Omega.T
 
-Defines("valdano.38", [A.op], says="The simplicial activity-driven model.")
+Defines("valdano.38", [definition(A)], says="The simplicial activity-driven model.")
 
 
 @lemma(And(*SIMPLICIAL) >> And(mean_q >= 2, defined(A), MIXTURE.holds))
@@ -86,13 +90,13 @@ Delta = define("Delta", Matrix([[weight / n, cross / n], [cross / n, weight / n]
 
 Claim(
     "valdano.40",
-    And(Eq(Delta, Delta.op.body), Eq(A, network(side_by_side(Omega, F), Delta))),
+    And(Eq(Delta, body(Delta)), Eq(A, network(side_by_side(Omega, F), Delta))),
     given=SIMPLICIAL,
     says="The metric of the simplicial model, for the metadegrees Ω and F.",
     proof=knowing(
         *MIXES,
         pair_network.at(X=Omega, Y=F, p=weight / n, q=cross / n, w=weight / n),
-        at(Delta.op),
+        meaning(Delta),
     ),
     cross_check=random_nodes,
 )
@@ -107,7 +111,7 @@ for number, sign, value, remark in (
         Eq(Delta @ direction, value * direction),
         given=[n >= 1],
         says=f"The {remark} eigenvalue of that metric, with its eigenvector.",
-        proof=knowing(by=[at(Delta.op)]),
+        proof=knowing(by=[meaning(Delta)]),
         cross_check=random_nodes,
     )
 
@@ -142,7 +146,7 @@ def constant_size(proof: Proof) -> None:
     learn(proof, activity_moments)
     sizes = average(proof, q(i), [], constant=size)
     weights = average(proof, clique_weight(a(i), q(i)), [((size - 1) * (size - 2), mean_a)])
-    proof.by(sizes, weights, at(mean_q.op), at(weight.op), at(a_c.op))
+    proof.by(sizes, weights, meaning(mean_q), meaning(weight), meaning(a_c))
 
 
 Claim(
@@ -158,12 +162,20 @@ Claim(
     cross_check=equal_cliques,
 )
 
+
+def _same_side(proof: Proof) -> None:
+    learn(proof, constant_size, *MIXES, classes)
+    sides = (And(sign(mean_a, a_c), sign(weight, (mean_q - 1) / 2)) for sign in (lt, Eq, gt))
+    known = [size > 2, *constant_size.formula.args[1].args[-3:]]
+    from_only(proof, Or(*sides), known)
+
+
 Claim(
     "valdano.simplicial-threshold",
     _by_side(mean_a, a_c),
     given=EQUAL_CLIQUES,
     says="The simplicial model is in class 2.2 above a_c, in 2.1 below it, and of rank 1 at it.",
-    proof=knowing(constant_size, *MIXES, classes),
+    proof=_same_side,
     cross_check=equal_cliques,
 )
 
@@ -192,8 +204,8 @@ def _radicands(term: Term) -> list[Term]:
 def _same_discriminant(proof: Proof) -> None:
     derived, printed = _radicands(proof.goal)
     learn(proof, *MIXES, threshold.at())
-    proof.use(proof.have(Eq(derived, printed), at(T.op), at(D.op)))
-    proof.by(at(T.op), proof.have(Eq(sqrt(derived), root)))
+    proof.use(proof.have(Eq(derived, printed), meaning(T), meaning(D)))
+    proof.by(meaning(T), proof.have(Eq(sqrt(derived), root)))
 
 
 threshold.comparison = _same_discriminant
@@ -211,7 +223,7 @@ def has_a_positive_eigenvalue(proof: Proof) -> None:
 @threshold.proved_by
 def _(proof: Proof) -> None:
     learn(proof, *MIXES)
-    meanings = at(T.op), at(D.op)
+    meanings = meaning(T), meaning(D)
     signs = proof.apply(has_a_positive_eigenvalue.at(a=mean_a, aa=mean_aa, w=weight, y=cross))
     proof.use(proof.have(And(discriminant(T, D) >= 0, (T > 0) | (D < 0)), signs, *meanings))
     learn(proof, at("square_root", x=discriminant(T, D)))

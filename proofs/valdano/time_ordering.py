@@ -40,8 +40,8 @@ from nestsym.claims.matrix_api import Identity, Matrix, has_shape
 
 from .dynamics_experiments import varying_matrix
 from .dynamics_notation import SQUARE, X, latest_first, latest_last, m, s, t
-from .moments import knowing, learn
 from .notation import n
+from .steps import knowing, learn, nonzero
 
 t_1, t_2, b = reals("t_1 t_2 b")
 theta = define("theta", If(s > 0, 1, If(s < 0, 0, Fraction(1, 2))), [s])
@@ -86,6 +86,7 @@ def _as_nested_integrals(order: Ordering, nested: Definition) -> Lemma:
             step = terms.step
             with step.show(substitute(agree, {m: m + 1})) as longer:
                 learn(longer, at("factorial_positive", n=m), at("factorial_step", n=m))
+                nonzero(longer, factorial(m + 1), (m + 1) * factorial(m))
                 cubes = longer.apply(at(f"{order.name}_latest_factor", F=X, m=m, b=b))
                 whole, _, _, value = cubes.formula.args
                 part = Lambda(s, order.product(X(s), nested(m, s)))

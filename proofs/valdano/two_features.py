@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import gt
+from operator import gt, lt
 
 from nestsym.claims.api import (
     And,
@@ -12,6 +12,7 @@ from nestsym.claims.api import (
     Iff,
     Lambda,
     Ne,
+    Or,
     Proof,
     Reason,
     Step,
@@ -24,6 +25,8 @@ from nestsym.claims.api import (
     integer,
     lemma,
     matrices,
+    matrix,
+    real,
     reals,
     sequence,
     substitute,
@@ -36,6 +39,7 @@ from nestsym.claims.matrix_api import (
     Matrix,
     Table,
     Zero,
+    body,
     det,
     eigenvalue,
     entry_outer,
@@ -48,11 +52,13 @@ from nestsym.claims.matrix_api import (
     rank,
     rows,
     signature,
+    sum_bounds_its_terms,
 )
-from nestsym.lowrank.formulas import gram, network, reduced
+from nestsym.lowrank.formulas import gram, lorentzian_metadegrees, network, reduced
 
-from .moments import dot_is, entry_of, term_below_sum, x, y
+from .moments import dot_is, entry_of, x, y
 from .notation import each, i, j, n
+from .steps import from_only, meaning
 
 M, Q, X, Y = matrices("M Q X Y")
 xx, xy, yy, same, cross, high, low, z = reals("xx xy yy same cross high low z")
@@ -147,8 +153,8 @@ def as_mixture(
 ) -> Step:
     """A `model` as the `mixed` outer products of two vectors, by comparing the entries."""
     values = listed(left, right) | dict(zip("pqw", weights, strict=True))
-    rule = links_as_mixture.at(M=links, link=links.op.body.args[0], **values)
-    proof.use(*(at(matrix.op) for matrix in (links, left, right)))
+    rule = links_as_mixture.at(M=links, link=body(links).args[0], **values)
+    proof.use(*(meaning(matrix) for matrix in (links, left, right)))
     return proof.apply(rule, *by)
 
 
@@ -193,7 +199,7 @@ def extreme_eigenvalues(proof: Proof) -> None:
         return Lambda(k, If(Eq(eigenvalue(M, k), value), 1, 0))
 
     for end in (1, n):
-        proof.apply(term_below_sum.at(x=counted(eigenvalue(M, end)), n=rows(M), l=end))
+        proof.apply(sum_bounds_its_terms.at(f=counted(eigenvalue(M, end)), n=rows(M), s=end))
     none = sum_constant.at(f=counted(z), c=0, a=1, b=rows(M))
     with proof.show(
         ~between(eigenvalue(M, n), z, eigenvalue(M, 1)) >> Eq(multiplicity(M, z), 0)
@@ -252,6 +258,27 @@ def two_eigenvalues(proof: Proof) -> None:
         *(roots.at(z=value) for value in values),
         *(extreme_eigenvalues.at(z=value) for value in values[:2]),
     )
+
+
+P, ratio, scale = matrix("P"), real("ratio"), real("scale")
+_UP, _DOWN = lorentzian_metadegrees(X, Y, ratio)
+
+
+@lemma(
+    And(
+        And(COLUMNS, MOMENTS, Eq(P, scale * _UP), Eq(Q, scale * _DOWN)),
+        And(ratio > 0, Eq(yy, ratio**2 * xx), Eq(scale**2, w * ratio / 2)),
+    )
+    >> And(
+        Eq(P @ P.T - Q @ Q.T, w * (X @ Y.T + Y @ X.T)),
+        dot_is(P, P, w * (ratio * xx + xy)),
+        Eq(P.T @ Q, Zero(1, 1)),
+        dot_is(Q, Q, w * (ratio * xx - xy)),
+    )
+)
+def lorentzian_pair(proof: Proof) -> None:
+    for part in proof.goal.args:
+        proof.have(part)
 
 
 _TWO = Lambda(k, If(Eq(k, 1), high, low))
@@ -315,12 +342,9 @@ def class_of_mixture(proof: Proof) -> None:
     proof.have(Eq(rank(turn), 2))
     proof.apply(pair_independent)
     proof.apply(two_by_two_diagonal.at(high=weights[0], low=weights[1]))
-    signs = (
-        Iff(test(a, 0), test(b, 0))
-        for a, b in zip(weights, (_SUM, _GAP), strict=True)
-        for test in (Eq, gt)
-    )
-    proof.have(And(*signs))
+    for weight, number in zip(weights, (_SUM, _GAP), strict=True):
+        alike = Or(*(And(sign(weight, 0), sign(number, 0)) for sign in (lt, Eq, gt)))
+        from_only(proof, alike, [n >= 1])
     proof.by(
         regrouped,
         independent_columns_keep_rank.at(M=PAIR, N=turn),
