@@ -5,9 +5,10 @@ more models, so `unsat` stays right. Quantified formulas, sums and limits are su
 """
 
 from collections import deque
+from collections.abc import Sequence
 from enum import Enum
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import z3
 from flint import fmpz
@@ -102,90 +103,93 @@ class Problem:
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
         self.lines = ["(declare-sort Matrix 0)"]
-        self.unknowns: dict[Any, str] = {}
+        self.unknowns: dict[tuple[object, str], str] = {}
         self._names: dict[Term, str] = {}
 
     def add(self, formula: Term) -> None:
         self.lines.append(f"(assert {self._name(canonical(formula))})")
 
     def solver(self, effort: int) -> Any:
-        # Effort is counted in steps, and a hard problem gets a new context, so that no answer depends
-        # on the machine's load or on earlier problems.
-        context = z3.main_ctx() if self.theory is Theory.LINEAR else z3.Context()
-        if self.theory is Theory.REAL:
-            solver = z3.Tactic("qfnra-nlsat", context).solver()
+        # Effort is counted in steps, and a hard problem gets a new context, so that no answer
+        # depends on the machine's load or on earlier problems.
+        if self.theory is Theory.LINEAR:
+            solver = z3.SimpleSolver()
         else:
-            solver = z3.SimpleSolver(ctx=context)
-        if self.theory is not Theory.LINEAR:
+            context = z3.Context()
+            real = self.theory is Theory.REAL
+            solver = (
+                z3.Tactic("qfnra-nlsat", context).solver() if real else z3.SimpleSolver(context)
+            )
             _LAST_SOLVER.append(solver)
         solver.set("rlimit", effort)
         solver.from_string("\n".join(self.lines))
         return solver
 
-    def _sort_name(self, sort: AnySort) -> str:
-        relaxed = self.theory is Theory.REAL and sort is not BOOL
-        return "Real" if relaxed else _SORT_NAMES[sort]
-
     def _name(self, term: Term) -> str:
-        if term not in self._names:
-            text = self._translate(term)
-            name = self._names[term] = f"t{len(self.lines)}"
-            self.lines.append(f"(define-fun {name} () {self._sort_name(term.sort)} {text})")
-            for fact in _facts_about(term, self.theory):
-                self.add(fact)
-            if self.theory is Theory.REAL and term.op in (Lt, Le):
-                self._keep_integers_apart(*(term.args if term.op is Lt else term.args[::-1]))
-        return self._names[term]
-
-    def _as(self, sort: AnySort, term: Term) -> str:
-        """The term's name, converted if it is an integer where a real is wanted."""
-        convert = sort is REAL and self._sort_name(term.sort) == "Int"
-        return f"(to_real {self._name(term)})" if convert else self._name(term)
-
-    def _keep_integers_apart(self, low: Term, high: Term) -> None:
-        if low.sort is INT and high.sort is INT:
-            below, above = self._name(low), self._name(high)
-            self.lines.append(f"(assert (or (<= (+ {below} 1.0) {above}) (<= {above} {below})))")
-
-    def _translate(self, term: Term) -> str:
-        op, args = term.op, term.args
-        if op is NUMBER:
-            size = str(fmpz(abs(term.value.numerator)))
-            if self._sort_name(term.sort) == "Real":
-                size = f"(/ {size}.0 {fmpz(term.value.denominator)}.0)"
-            return f"(- {size})" if term.value < 0 else size
-        if op is MUL and self.theory is Theory.LINEAR and all(arg.free for arg in args):
-            return self._unknown(term, MUL, list(args))
-        if op in _BUILT_IN:
-            common = REAL if any(arg.sort is REAL for arg in args) else INT
-            return f"({_BUILT_IN[op]} {' '.join(self._as(common, arg) for arg in args)})"
-        meaning = _in_simpler_terms(term)
-        if meaning is not None:
-            return self._as(term.sort, canonical(meaning))
-        heads: list[Any] = [op]
-        inputs: list[Term] = []
-        for arg in args:
-            shape, parts = skeleton(arg) if arg.op is LAMBDA else (None, (arg,))
-            is_function_symbol = op is APPLY and arg is args[0]
-            heads.append(arg if is_function_symbol else shape)
-            inputs += () if is_function_symbol else parts
-        return self._unknown(term, term if op is SYMBOL else tuple(heads), inputs)
-
-    def _unknown(self, term: Term, head: object, inputs: list[Term]) -> str:
-        if self.theory is Theory.REAL:
-            head, inputs = term, []
-        # Numbers go in as reals, so that f(1) and f(x) are the same function.
-        names = [self._as(REAL, arg) for arg in inputs]
-        sorts = (self._sort_name(REAL if arg.sort is INT else arg.sort) for arg in inputs)
-        declared = f"({' '.join(sorts)}) {self._sort_name(term.sort)}"
-        if (head, declared) not in self.unknowns:
-            self.unknowns[head, declared] = f"u{len(self.unknowns)}"
-            self.lines.append(f"(declare-fun {self.unknowns[head, declared]} {declared})")
-        function = self.unknowns[head, declared]
-        return f"({function} {' '.join(names)})" if names else function
+        if term in self._names:
+            return self._names[term]
+        sort, template, parts, unknown, facts = _translation(term, self.theory)
+        names = list(map(self._name, parts))
+        if unknown and unknown not in self.unknowns:
+            self.unknowns[unknown] = f"u{len(self.unknowns)}"
+            self.lines.append(f"(declare-fun {self.unknowns[unknown]} {unknown[1]})")
+        text = template.format(*names, function=unknown and self.unknowns[unknown])
+        name = self._names[term] = f"t{len(self.lines)}"
+        self.lines.append(f"(define-fun {name} () {sort} {text})")
+        for fact in facts:
+            self.add(fact)
+        return name
 
 
-@lru_cache(maxsize=1 << 16)
+class _Translation(NamedTuple):
+    """`template` takes the names of `parts`, and that of the function if it is an unknown one."""
+
+    sort: str
+    template: str
+    parts: Sequence[Term] = ()
+    unknown: tuple[object, str] | None = None
+    facts: Sequence[Term] = ()
+
+
+@lru_cache(maxsize=1 << 17)
+def _translation(term: Term, theory: Theory) -> _Translation:
+    op, args = term.op, term.args
+
+    def sort_name(sort: AnySort) -> str:
+        return "Real" if theory is Theory.REAL and sort is not BOOL else _SORT_NAMES[sort]
+
+    def slots(parts: Sequence[Term], wanted: AnySort) -> str:
+        converted = (wanted is REAL and sort_name(part.sort) == "Int" for part in parts)
+        return " ".join("(to_real {})" if convert else "{}" for convert in converted)
+
+    sort, facts = sort_name(term.sort), _facts_about(term, theory)
+    if op is NUMBER:
+        above, below = fmpz(abs(term.value.numerator)), fmpz(term.value.denominator)
+        size = f"(/ {above}.0 {below}.0)" if sort == "Real" else str(above)
+        return _Translation(sort, f"(- {size})" if term.value < 0 else size)
+    if op in _BUILT_IN and not (
+        op is MUL and theory is Theory.LINEAR and all(a.free for a in args)
+    ):
+        common = REAL if any(arg.sort is REAL for arg in args) else INT
+        return _Translation(sort, f"({_BUILT_IN[op]} {slots(args, common)})", args, None, facts)
+    if (meaning := _in_simpler_terms(term)) is not None:
+        same = [canonical(meaning)]
+        return _Translation(sort, slots(same, term.sort), same)
+    head, inputs = (term, []) if op is SYMBOL or theory is Theory.REAL else _as_application(term)
+    # Numbers go in as reals, so that f(1) and f(x) are the same function.
+    sorts = " ".join(sort_name(REAL if arg.sort is INT else arg.sort) for arg in inputs)
+    template = f"({{function}} {slots(inputs, REAL)})" if inputs else "{function}"
+    return _Translation(sort, template, inputs, (head, f"({sorts}) {sort}"), facts)
+
+
+def _as_application(term: Term) -> tuple[object, list[Term]]:
+    """What identifies a term's unknown function, and the terms that it is applied to."""
+    if term.op is APPLY:
+        return term.args[0], list(term.args[1:])
+    split = [skeleton(arg) if arg.op is LAMBDA else (None, (arg,)) for arg in term.args]
+    return (term.op, *(shape for shape, _ in split)), [x for _, parts in split for x in parts]
+
+
 def _facts_about(term: Term, theory: Theory) -> list[Term]:
     op, args = term.op, term.args
     if term.sort is MATRIX and op.shape:
@@ -199,6 +203,10 @@ def _facts_about(term: Term, theory: Theory) -> list[Term]:
         return [Eq(term, args[1] * args[0])]
     if op is floor:
         return [term <= args[0], args[0] < term + 1]
+    if theory is Theory.REAL and op in (Lt, Le) and {arg.sort for arg in args} == {INT}:
+        # Nothing lies between consecutive integers. Dividing by 1 makes the comparisons real ones.
+        low, high = (arg / 1 for arg in (args if op is Lt else reversed(args)))
+        return [(low + 1 <= high) | (high <= low)]
     return []
 
 
