@@ -1,5 +1,6 @@
 """What a file of claims about matrices needs, besides `nestsym.claims.api`."""
 
+from nestsym.kernel.definitions import Definition
 from nestsym.kernel.language.matrices import (
     Identity,
     Matrix,
@@ -36,7 +37,7 @@ from nestsym.kernel.language.spectra import (
     rank,
     signature,
 )
-from nestsym.kernel.terms import INT, MATRIX, Arrow, Term, symbol
+from nestsym.kernel.terms import INT, MATRIX, Arrow, KernelError, Term, symbol
 from nestsym.provers.kronecker_lemmas import (
     block,
     eigenvalues_multiply,
@@ -56,7 +57,6 @@ from nestsym.provers.linear_sums import (
     sum_single,
 )
 from nestsym.provers.matrix_lemmas import (
-    ENTRIES,
     Column,
     condition_of,
     dot_product,
@@ -70,7 +70,6 @@ from nestsym.provers.matrix_lemmas import (
     inverse_symmetric,
     inverse_unique,
     obtain_both,
-    power_step_left,
 )
 from nestsym.provers.series_lemmas import (
     limit_of_sandwich,
@@ -96,12 +95,24 @@ def matrix_map(name: str, latex: str | None = None) -> Term:
     return symbol(name, Arrow((INT, MATRIX), MATRIX), latex)
 
 
+def definition(term: Term) -> Definition:
+    """The definition of a defined term, such as A."""
+    if not isinstance(term.op, Definition):
+        raise KernelError(f"{term!r} has no definition")
+    return term.op
+
+
+def body(term: Term) -> Term:
+    """What a defined term stands for."""
+    return definition(term).expand(*term.args)
+
+
 __all__ = [
-    "ENTRIES",
     "MATRIX_POLYNOMIAL",
     "MATRIX_TENDS_TO",
     "POWER_SERIES",
     "Column",
+    "Definition",
     "Diagonal",
     "Identity",
     "IsInteger",
@@ -112,10 +123,12 @@ __all__ = [
     "Table",
     "Zero",
     "block",
+    "body",
     "cols",
     "condition_of",
     "congruence_keeps_class",
     "converges",
+    "definition",
     "det",
     "dot_product",
     "eigenvalue",
@@ -151,7 +164,6 @@ __all__ = [
     "partial_sums",
     "place",
     "polynomial_pushed_through",
-    "power_step_left",
     "product_of_congruences",
     "rank",
     "rows",

@@ -1,5 +1,6 @@
 """Equations between numbers or matrices, proved by rewriting until an identity is left."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -64,6 +65,7 @@ class Rewriting:
         self.gap = goal.args[0] - goal.args[1]
         self.links: list[Theorem] = []
         self.conditions: list[Term] = []
+        self._times_used: Counter[Term] = Counter()
 
     def run(self) -> Theorem | None:
         if self.gap.sort is MATRIX:
@@ -100,6 +102,8 @@ class Rewriting:
 
     def _step(self, seen: set[Term]) -> bool:
         for regrouped, equation in self._moves():
+            if self._times_used[equation.formula] >= 2 and self._leads_back(equation.formula):
+                continue
             try:
                 step = rules.rewrite(regrouped, equation)
             except KernelError:
@@ -108,8 +112,17 @@ class Rewriting:
                 if regrouped is not self.gap:
                     self._link(rules.identity(self.gap, regrouped))
                 self._link(step)
+                self._times_used[equation.formula] += 1
                 return True
         return False
+
+    def _leads_back(self, equation: Term) -> bool:
+        """Whether rewriting its right side can bring back its left side."""
+        start, result = map(canonical, equation.args)
+        reached, sides = set(subterms(result)), [canonical(c.body).args for c in self.equations]
+        while further := [r for left, r in sides if left in reached and r not in reached]:
+            reached.update(subterms(*further))
+        return start in reached
 
     def _moves(self) -> Iterator[tuple[Term, Theorem]]:
         """The gap, regrouped if need be to show an equation's left side, with that equation."""
@@ -148,15 +161,17 @@ class Rewriting:
     def _of_matrices(self) -> Theorem | None:
         """By reducing words; failing that, by rewriting inside them and writing out entries."""
         equations = [clause for clause in self.equations if clause.body.args[0].sort is MATRIX]
-        words = Rules(clause.body for clause in equations)
-        # Guards mostly hold, and are then checked all at once with the shapes.
-        if theorem := self._by_words(words.reduce(self.gap)):
-            return theorem
-        usable = [clause for clause in equations if self._usable(clause)]
-        if len(usable) < len(equations):
-            words = Rules(clause.body for clause in usable)
-            if theorem := self._by_words(words.reduce(self.gap)):
+        while True:
+            words = Rules(clause.body for clause in equations)
+            reduction = words.reduce(self.gap)
+            # Guards mostly hold, and are then checked all at once with the shapes.
+            if theorem := self._by_words(reduction):
                 return theorem
+            used = {equation for _, equation, _, _ in reduction.uses}
+            usable = [c for c in equations if c.body not in used or self._usable(c)]
+            if len(usable) == len(equations):
+                break
+            equations = usable
         first, seen = self.gap, {canonical(self.gap)}
         while len(seen) <= _MOST_STEPS and self._step(seen):
             seen.add(canonical(self.gap))

@@ -31,9 +31,6 @@ f, g = symbol("f", SEQUENCE), symbol("g", SEQUENCE)
 F = symbol("F", Arrow((INT,), MATRIX))
 i, j, k, n, s = (symbol(name, INT) for name in "ijkns")
 
-ENTRIES = tuple(
-    f"entry_{name}" for name in ("add", "sub", "scale", "transpose", "identity", "zero", "table")
-)
 _ENTRY_LAWS = {
     MATRIX_ADD: ("entry_add", "MN"),
     MATRIX_SUB: ("entry_sub", "MN"),
@@ -116,14 +113,6 @@ def inverse_symmetric(proof: Proof) -> None:
     proof.by(inverse_unique.at(N=inverse(M).T))
 
 
-@lemma(And(is_square(M), n >= 0) >> Eq(M ** (n + 1), M @ M**n))
-def power_step_left(proof: Proof) -> None:
-    with proof.induction(n) as powers:
-        powers.base.by(at("matrix_power_step", n=0), at("matrix_power_zero", n=0))
-        step = powers.step
-        step.by(at("matrix_power_step", n=n + 1), at("matrix_power_step", n=n))
-
-
 _X, _Y = Column(f(i), (i, n)), Column(g(i), (i, n))
 
 
@@ -160,6 +149,7 @@ def entry_outer(proof: Proof) -> None:
 @lemma(
     And(
         between(1, s, n),
+        ForAll(k, same_shape(F(k), F(1)), where=between(1, k, n)),
         between(1, i, rows(F(1))),
         between(1, j, cols(F(1))),
         ForAll(k, Eq(F(k)[i, j], 0), where=And(between(1, k, n), Ne(k, s))),

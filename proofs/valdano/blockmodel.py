@@ -1,13 +1,14 @@
-"""Appendix C: the stochastic blockmodel with c subsets, its metadegrees and its metric."""
+"""Appendix C: the stochastic blockmodel with c subsets, as a matrix and as a model."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 
+import mpmath
+
 from nestsym.claims.api import (
     INT,
     And,
-    By,
     Claim,
     Defines,
     Eq,
@@ -22,28 +23,28 @@ from nestsym.claims.api import (
     at,
     between,
     define,
+    defined,
     integer,
     lemma,
     matrix,
     reals,
     sequence,
-    sqrt,
     substitute,
 )
 from nestsym.claims.matrix_api import (
     Column,
     Identity,
-    Matrix,
     MatrixSum,
     Table,
     Zero,
+    body,
     cols,
     condition_of,
+    definition,
     entries_of,
     entry_of_one_summand,
     entry_outer,
     entrywise,
-    has_shape,
     indicator,
     linear_sum,
     rows,
@@ -51,13 +52,13 @@ from nestsym.claims.matrix_api import (
 )
 from nestsym.lowrank.formulas import blockmodel_between, network
 
-from .experiments import BY_MPMATH
-from .notation import Delta, each, i, j, mu, n, nu, vector
+from .experiments import BY_MPMATH, Rows
+from .notation import each, i, j, mu, n, nu, vector
 
 c = integer("c")
 k, h, s = reals("k h s")
 subset = sequence("g", of=INT)
-ACROSS = blockmodel_between(h, c)
+ACROSS: Term = blockmodel_between(h, c)
 
 
 def is_in(node: Term, label: Term) -> Term:
@@ -70,8 +71,8 @@ _PAIR, _APART = F(mu) @ F(nu).T, If(Ne(mu, nu), F(mu) @ F(nu).T, Zero(n, n))
 _WITHIN = MatrixSum(F(mu) @ F(mu).T, (mu, 1, c))
 
 
-def _over_pairs(body: Term) -> Term:
-    return MatrixSum(MatrixSum(body, (nu, 1, c)), (mu, 1, c))
+def _over_pairs(summand: Term) -> Term:
+    return MatrixSum(MatrixSum(summand, (nu, 1, c)), (mu, 1, c))
 
 
 A = define("A", c * k / n * _WITHIN + c * h / (n * (c - 1)) * _over_pairs(_APART))()
@@ -86,14 +87,27 @@ _TWO_NODES = And(
 )
 _TOGETHER = Eq(subset(i), subset(j))
 
-Defines("valdano.53", [A], says="A node has k links within its subset, and h to the others.")
+Defines(
+    "valdano.53", [definition(A)], says="A node has k links within its subset, and h to the others."
+)
+
+
+def full_blockmodel(labels: list[int], within: Fraction, outside: Fraction) -> Rows:
+    """Each node spreads its links evenly over its own subset, and over all the other nodes."""
+    size = labels.count(labels[0])
+    return [
+        [within / size if a == b else outside / (len(labels) - size) for b in labels]
+        for a in labels
+    ]
 
 
 def random_blockmodel(random: Random) -> Values:
     subsets, size = random.choice(((2, 1), (2, 2), (2, 3), (3, 1), (3, 2), (4, 1)))
     labels = random.sample(range(1, subsets + 1), subsets * size, counts=[size] * subsets)
     degrees = {name: Fraction(random.randint(0, 12), 3) for name in (k, h)}
-    return {c: subsets, n: subsets * size, subset: labels, **degrees, **BY_MPMATH}
+    links = mpmath.matrix(full_blockmodel(labels, degrees[k], degrees[h]))
+    values = {c: subsets, n: subsets * size, subset: labels, **degrees}
+    return {**values, definition(A): lambda: links, **BY_MPMATH}
 
 
 @lemma(
@@ -107,12 +121,17 @@ def pair_entry(proof: Proof) -> None:
     proof.by(entry_outer.at(M=F(mu), N=F(nu)))
 
 
-def _one_pair(proof: Proof, body: Term) -> Step:
+@lemma(And(c >= 2, n >= 1) >> And(defined(A), defined(_over_pairs(_PAIR)), defined(metric)))
+def blockmodel_defined(proof: Proof) -> None:
+    proof.have(Ne(n * (c - 1), 0))
+
+
+def _one_pair(proof: Proof, summand: Term) -> Step:
     """In a sum over pairs of subsets, only the subsets of i and j add to the entry (i, j)."""
-    inner = MatrixSum(body, (nu, 1, c))
-    picked = Eq(inner[i, j], substitute(body, {nu: subset(j)})[i, j])
+    inner = MatrixSum(summand, (nu, 1, c))
+    picked = Eq(inner[i, j], substitute(summand, {nu: subset(j)})[i, j])
     with proof.show(each(mu, c, picked)) as row:
-        single = entry_of_one_summand.at(F=Lambda(nu, body), s=subset(j), n=c)
+        single = entry_of_one_summand.at(F=Lambda(nu, summand), s=subset(j), n=c)
         with row.show(condition_of(single)) as others:
             (label,) = others.fixed
             others.by(pair_entry.at(nu=label), at("entry_zero", m=n))
@@ -123,9 +142,9 @@ def _one_pair(proof: Proof, body: Term) -> Step:
         others.by(row.at(mu=label), pair_entry.at(mu=label, nu=subset(j)), at("entry_zero", m=n))
     proof.apply(outer, others)
     here = pair_entry.at(mu=subset(i), nu=subset(j))
-    expected = 1 if body is _PAIR else indicator(~_TOGETHER)
+    expected = 1 if summand is _PAIR else indicator(~_TOGETHER)
     return proof.have(
-        Eq(_over_pairs(body)[i, j], expected),
+        Eq(_over_pairs(summand)[i, j], expected),
         proof.steps[-1],
         row.at(mu=subset(i)),
         here,
@@ -142,10 +161,9 @@ def within_entry(proof: Proof) -> None:
 @lemma(_TWO_NODES >> Eq(A[i, j], c / n * If(_TOGETHER, k, ACROSS)))
 def link(proof: Proof) -> None:
     apart = _one_pair(proof, _APART)
-    body = A.op.body
     spelled = c * k / n * indicator(_TOGETHER) + c * h / (n * (c - 1)) * indicator(~_TOGETHER)
     entry = proof.have(
-        Eq(A[i, j], spelled), A.op, *entries_of(body, i, j), within_entry.at(), apart
+        Eq(A[i, j], spelled), definition(A), *entries_of(body(A), i, j), within_entry.at(), apart
     )
     proof.by(
         entry,
@@ -160,6 +178,7 @@ def _regrouped(everywhere: Term) -> Term:
 
 def _by_links(proof: Proof, everywhere: Term, all_ones: Callable[[Proof], Step]) -> None:
     regrouped = _regrouped(everywhere)
+    proof.apply(blockmodel_defined.at())
     with entrywise(proof, A, regrouped) as entry:
         entry.use(entry.have(_TWO_NODES))
         spelled = c / n * ((k - ACROSS) * indicator(_TOGETHER) + ACROSS * 1)
@@ -198,9 +217,9 @@ eq55 = Claim(
 @eq55.proved_by
 def _(proof: Proof) -> None:
     def all_ones(entry: Proof) -> Step:
-        rows_of = (law for node in (i, j) for law in entries_of(ones.op.body, node, 1))
+        rows_of = (law for node in (i, j) for law in entries_of(body(ones), node, 1))
         return entry.have(
-            Eq((ones @ ones.T)[i, j], 1), ones.op, entry_outer.at(M=ones, N=ones), *rows_of
+            Eq((ones @ ones.T)[i, j], 1), definition(ones), entry_outer.at(M=ones, N=ones), *rows_of
         )
 
     _by_links(proof, ones @ ones.T, all_ones)
@@ -211,12 +230,12 @@ M = matrix("M")
 
 @lemma(And(between(1, i, n), between(1, mu, c)) >> Eq(members[i, mu], is_in(i, mu)))
 def member_entry(proof: Proof) -> None:
-    proof.by(members.op, *entries_of(members.op.body, i, mu))
+    proof.by(definition(members), *entries_of(body(members), i, mu))
 
 
 @lemma(And(between(1, mu, c), between(1, nu, c)) >> Eq(metric[mu, nu], If(Eq(mu, nu), k, ACROSS)))
 def metric_entry(proof: Proof) -> None:
-    proof.by(metric.op, *entries_of(metric.op.body, mu, nu))
+    proof.by(definition(metric), *entries_of(body(metric), mu, nu))
 
 
 @lemma(
@@ -260,71 +279,3 @@ def subsets_are_orthogonal(proof: Proof) -> None:
             at("entry_product", M=members.T, N=members),
             *entries_of(n / c * Identity(c), i, j),
         )
-
-
-def blockmodel_and_metric(random: Random) -> Values:
-    """The metric is read off the full matrix, as VᵀAV. Here √(c/n) is rational."""
-    subsets, root = random.choice(((2, 1), (3, 1), (4, 1), (2, 2)))
-    size = root**2
-    within, between_subsets = (Fraction(random.randint(1, 12), 3) for _ in range(2))
-    labels = [node % subsets + 1 for node in range(subsets * size)]
-    values = {c: subsets, n: len(labels), k: within, h: between_subsets, s: Fraction(1, root)}
-    links = [
-        [(within if a == b else between_subsets / (subsets - 1)) / size for b in labels]
-        for a in labels
-    ]
-    columns = Matrix([[Fraction(a == b, root) for b in range(1, subsets + 1)] for a in labels])
-    return {**values, subset: labels, Delta: network(columns.T, Matrix(links))}
-
-
-_IS_THE_METRIC = And(EQUAL_SUBSETS, has_shape(Delta, c, c), Eq(A, network(s * members, Delta)))
-_NORMALISED = Eq(s, sqrt(c / n))
-# The printed metadegrees, with s = c/n.
-_AS_PRINTED = {
-    c: 2,
-    n: 4,
-    subset: [1, 1, 2, 2],
-    k: 1,
-    h: 2,
-    s: Fraction(1, 2),
-    Delta: [[2, 4], [4, 2]],
-    mu: 1,
-    nu: 2,
-}
-
-
-@lemma(And(_IS_THE_METRIC, _NORMALISED) >> Eq(Delta, metric))
-def metric_is_unique(proof: Proof) -> None:
-    square = proof.have(Eq(s * s, c / n), at("square_root", x=c / n))
-    gram = proof.apply(subsets_are_orthogonal.at())
-    reduced = network(members.T, A)
-    found = proof.have(Eq(reduced, (s * s * (n / c) ** 2) * Delta), gram)
-    expected = proof.have(
-        Eq(network(members.T, network(members, c / n * metric)), n / c * metric), gram
-    )
-    scale = proof.have(Eq(s * s * (n / c) ** 2, n / c), square)
-    same = proof.have(Eq(n / c * Delta, n / c * metric), found, expected, scale, decomposition.at())
-    proof.by(same, *(proof.have(Eq(c / n * (n / c * side), side)) for side in (Delta, metric)))
-
-
-Claim(
-    "valdano.56",
-    Eq(Delta[mu, mu], k),
-    given=[_IS_THE_METRIC, between(1, mu, c)],
-    requires=[_NORMALISED],
-    counterexample=_AS_PRINTED,
-    says="With the metadegrees s F_μ, the metric is k on its diagonal. The text has s = c/n.",
-    proof=By(metric_is_unique.at(), metric_entry.at(nu=mu)),
-    cross_check=blockmodel_and_metric,
-)
-
-Claim(
-    "valdano.57",
-    Eq(Delta[mu, nu], ACROSS),
-    given=[_IS_THE_METRIC, between(1, mu, c), between(1, nu, c), Ne(mu, nu)],
-    requires=[_NORMALISED],
-    counterexample=_AS_PRINTED,
-    says="With the metadegrees s F_μ, the metric is h/(c - 1) elsewhere. The text has s = c/n.",
-    proof=By(metric_is_unique.at(), metric_entry.at()),
-    cross_check=blockmodel_and_metric,
-)

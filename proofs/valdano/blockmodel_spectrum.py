@@ -37,6 +37,7 @@ from .blockmodel import (
     ACROSS,
     EQUAL_SUBSETS,
     A,
+    blockmodel_defined,
     c,
     decomposition,
     h,
@@ -182,4 +183,5 @@ blockmodel_class = Claim(
 
 @blockmodel_class.proved_by
 def _(proof: Proof) -> None:
-    proof.by(class_of_blockmodel.at())
+    proof.apply(blockmodel_defined.at())
+    proof.apply(class_of_blockmodel.at())

@@ -2,8 +2,9 @@
 
 from functools import reduce
 from itertools import pairwise
-from operator import matmul
+from operator import add
 from random import Random
+from typing import Any
 
 from nestsym.claims.api import (
     And,
@@ -23,9 +24,9 @@ from nestsym.claims.matrix_api import (
     POWER_SERIES,
     Identity,
     PowerSeries,
-    Zero,
     congruence_keeps_class,
     converges,
+    definition,
     det,
     expm,
     exponential_keeps_signs,
@@ -86,8 +87,9 @@ def exponential_reduces(proof: Proof) -> None:
         series_pushed_through.at(f=EXPONENTIAL, X=V @ Delta, Y=V.T, M=A, N=B), swapped_factors.at()
     )
     split = proof.apply(series_pushed_through.at(f=EXPONENTIAL, X=B, Y=Identity(r), M=B, N=B))
-    proof.have(Eq(expm(A), Identity(n) + V @ Delta @ _TAIL @ V.T), large, pushed, first)
-    grown = proof.have(Eq(expm(B), Identity(r) + B @ _TAIL), small, split, first)
+    plain = proof.have(Eq(1 * Identity(n), Identity(n)))
+    proof.have(Eq(expm(A), Identity(n) + V @ Delta @ _TAIL @ V.T), large, pushed, first, plain)
+    grown = proof.have(Eq(expm(B), 1 * Identity(r) + B @ _TAIL @ Identity(r)), small, split, first)
     proof.have(Eq(_TAIL, _QUOTIENT), grown, reduced_invertible.at())
 
 
@@ -97,20 +99,19 @@ def _summed_by_sympy() -> Term:
 
     b, degree = sympy.Symbol("b", nonzero=True), sympy.Symbol("m", integer=True)
     tail = sympy.summation(b ** (degree - 1) / sympy.factorial(degree), (degree, 1, sympy.oo))
-    meaning = {b: B, 1 / b: inverse(B), sympy.exp(b): expm(B)}
-    total = Zero(r, r)
-    for part in sympy.Add.make_args(sympy.expand(tail)):
-        number, factors = part.as_coeff_mul()
-        total += int(number) * reduce(
-            matmul,
-            (meaning[factor] for factor in sorted(factors, key=sympy.count_ops)),
-            Identity(r),
-        )
-    return Identity(n) + network(V, Delta @ total)
+    above, below = sympy.fraction(sympy.together(tail))
+
+    def at_reduced(function: Any) -> Term:
+        meaning = {1: Identity(r), b: B, sympy.exp(b): expm(B)}
+        parts = function.as_coefficients_dict().items()
+        return reduce(add, (meaning[x] if c == 1 else int(c) * meaning[x] for x, c in parts))
+
+    metric = Delta @ inverse(at_reduced(below)) @ at_reduced(above)
+    return Identity(n) + V @ metric @ V.T
 
 
 def model_and_series(random: Random) -> Values:
-    return {**random_model(random), POWER_SERIES: sum_entire_series}
+    return {**random_model(random, most_nodes=3), POWER_SERIES: sum_entire_series}
 
 
 _CHAIN = (
@@ -125,14 +126,16 @@ eq23 = Claim(
     "valdano.23",
     And(*(Eq(*link) for link in pairwise(_CHAIN))),
     given=STANDING,
-    says="The communicability is the identity plus a model with the same metadegrees and the metric Ψ.",
+    says="The communicability is the identity plus the model with metadegrees V and metric Ψ.",
     cross_check=model_and_series,
+    derivation=_summed_by_sympy,
+    comparison=By(definition(Psi)),
 )
 
 
 @lemma(MODEL >> Eq(expm(A), _CHAIN[-1]))
 def communicability(proof: Proof) -> None:
-    proof.by(proof.apply(exponential_reduces.at()), Psi.op)
+    proof.by(proof.apply(exponential_reduces.at()), definition(Psi))
 
 
 @eq23.proved_by
@@ -141,7 +144,7 @@ def _(proof: Proof) -> None:
     series = proof.apply(exponential_is_its_series.at(M=network(V, Delta)))
     reduces = proof.apply(exponential_reduces.at())
     proof.use(proof.have(Eq(_CHAIN[2], _CHAIN[3]), reduces))
-    proof.by(series, reduces, C.op, A.op, communicability.at())
+    proof.by(series, reduces, definition(C), definition(A), communicability.at())
 
 
 @lemma(
@@ -157,14 +160,13 @@ def _(proof: Proof) -> None:
 def class_of_psi(proof: Proof) -> None:
     growth = expm(A) - Identity(n)
     network_is = proof.have(Eq(growth, network(V, Psi)), communicability.at())
+    back = network(xi_inverse.T, network(V, Psi))
     recovered = proof.have(
-        Eq(Psi, network(xi_inverse.T, network(V, Psi))), gram_invertible.at(), xi_inverse.op, J.op
+        Eq(Psi, back), gram_invertible.at(), definition(xi_inverse), definition(J)
     )
     signs = proof.apply(exponential_keeps_signs.at(M=A), network_symmetric.at())
     inner = proof.have(is_symmetric(network(V, Psi)), signs, network_is)
-    outer = proof.have(
-        Eq(network(xi_inverse.T, network(V, Psi)).T, network(xi_inverse.T, network(V, Psi).T))
-    )
+    outer = proof.have(Eq(back.T, network(xi_inverse.T, network(V, Psi).T)))
     proof.by(
         network_is,
         recovered,
@@ -174,7 +176,7 @@ def class_of_psi(proof: Proof) -> None:
         congruence_keeps_class.at(M=V, N=Psi),
         network_symmetric.at(),
         same_signature.at(),
-        C.op,
+        definition(C),
     )
 
 
@@ -193,7 +195,7 @@ changes_class = Claim(
     "valdano.communicability-signature",
     Ne(signature(Psi), signature(Delta)),
     given=[STANDING, Ne(B @ Delta, Delta @ B)],
-    says="In general, where B and Δ do not commute, the communicability is in another class: p′ ≠ p.",
+    says="In general, where B and Δ do not commute, the communicability changes class: p′ ≠ p.",
     counterexample=_MIXED_SIGNS,
 )
 

@@ -22,6 +22,7 @@ from nestsym.claims.matrix_api import (
     Matrix,
     MatrixSum,
     congruence_keeps_class,
+    definition,
     entry_outer,
     entrywise,
     has_shape,
@@ -82,15 +83,16 @@ def _(proof: Proof) -> None:
             scaled = {"f": Lambda(nu, _TERM[i, j]), "g": Lambda(nu, summand), "c": V[i, mu]}
             row.apply(sum_scaled.at(**scaled, a=1, b=r), term)
             row.by(
-                at("entry_matrix_sum", F=Lambda(nu, _TERM), m=1, n=r),
+                row.apply(at("entry_matrix_sum", F=Lambda(nu, _TERM), m=1, n=r)),
                 at("entry_product", M=Delta, N=V.T, i=mu),
             )
         rows_agree = {"f": Lambda(mu, _ROW[i, j]), "g": Lambda(mu, V[i, mu] * mixed[mu, j])}
         entry.apply(sum_congruent.at(**rows_agree, a=1, b=r), row)
         entry.by(
-            at("entry_matrix_sum", F=Lambda(mu, _ROW), m=1, n=r), at("entry_product", M=V, N=mixed)
+            entry.apply(at("entry_matrix_sum", F=Lambda(mu, _ROW), m=1, n=r)),
+            at("entry_product", M=V, N=mixed),
         )
-    proof.have(Eq(A, V @ mixed), A.op)
+    proof.have(Eq(A, V @ mixed), definition(A))
 
 
 M = matrix("M", "A")

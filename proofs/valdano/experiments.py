@@ -14,6 +14,7 @@ from nestsym.claims.matrix_api import (
     eigenvalue,
     expm,
     inverse,
+    kron,
     multiplicity,
     rank,
     signature,
@@ -56,6 +57,15 @@ BY_MPMATH: Values = {
     multiplicity: lambda M, value: sum(_negligible(x - value) for x in eigenvalues(M)),
     eigenvalue: lambda S, place: eigenvalues(S)[place - 1],
 }
+
+
+def _kronecker(first: Any, second: Any) -> Any:
+    return mpmath.matrix(
+        [[x * y for x in row for y in inner] for row in first.tolist() for inner in second.tolist()]
+    )
+
+
+PRODUCTS_BY_MPMATH: Values = {**BY_MPMATH, kron: _kronecker}
 
 
 def random_matrix(random: Random, height: int, width: int) -> Rows:

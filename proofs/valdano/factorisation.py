@@ -1,20 +1,20 @@
-"""Section 5: which classes are products of smaller ones, and in what sense a model factors."""
+"""Section 5: which classes are products of smaller ones."""
 
-import itertools
 from random import Random
 
 from nestsym.claims.api import (
     And,
+    By,
     Claim,
     Eq,
     Exists,
     If,
     Iff,
     Lambda,
+    Lemma,
     Ne,
     Or,
     Proof,
-    Sum,
     Term,
     TermLike,
     Values,
@@ -34,27 +34,18 @@ from nestsym.claims.matrix_api import (
     Identity,
     IsInteger,
     Matrix,
-    cols,
-    eigenvalue,
-    eigenvalues_multiply,
     exhibit_both,
-    has_shape,
     indicator,
-    is_orthogonal,
     is_symmetric,
     kron,
-    multiplicity,
     obtain_both,
     rank,
-    rows,
     signature,
     signature_bounds,
-    sum_of_two,
 )
-from nestsym.lowrank.formulas import network
 
-from .experiments import BY_MPMATH, random_invertible
-from .notation import i, j, mu, n, r
+from .experiments import BY_MPMATH
+from .notation import i, j, mu, r
 from .products import (
     A1,
     A2,
@@ -68,7 +59,7 @@ from .products import (
 )
 
 p, p1, p2, t1, t2 = integers("p p_1 p_2 t_1 t_2")
-M, Q, W = matrix("M", "A"), matrix("Q"), matrix("W")
+M = matrix("M", "A")
 
 # The metric in normal form stands for its class.
 _SIGN = If(mu <= p, 1, -1)
@@ -96,7 +87,7 @@ def class_of_normal_form(proof: Proof) -> None:
 
 _OF_CLASSES = kron(normal(r1, p1), normal(r2, p2))
 _FACTORS = Exists(
-    p1, Exists(p2, in_class(_OF_CLASSES, r1 * r2, p), between(0, p2, r2)), between(0, p1, r1)
+    p1, Exists(p2, Eq(signature(_OF_CLASSES), p), between(0, p2, r2)), between(0, p1, r1)
 )
 
 eq13 = Claim(
@@ -127,7 +118,7 @@ rule = Claim(
     Iff(_FACTORS, _RULE),
     given=[r1 >= 1, r2 >= 1],
     corrects=eq13,
-    says="A class factors exactly when 2p - r is a product t₁t₂, each tᵢ within ±rᵢ and of its parity.",
+    says="A class factors exactly when 2p - r = t₁t₂, with each tᵢ within ±rᵢ and of its parity.",
     cross_check=any_class,
 )
 
@@ -175,6 +166,13 @@ class_factorisation = Claim(
 )
 
 
+natural_product = Lemma(
+    "natural_product",
+    And(i >= 0, j >= 0) >> If(Or(Eq(i, 0), Eq(j, 0)), Eq(i * j, 0), And(i * j >= i, i * j >= j)),
+    By(),
+)
+
+
 def _can_factor(its_rank: Term, its_signature: Term) -> Term:
     others = (
         Or(Ne(its_rank, x), Ne(its_signature, y)) for x, y in ((8, 3), (8, 5), (9, 2), (9, 7))
@@ -188,13 +186,7 @@ def _can_factor(its_rank: Term, its_signature: Term) -> Term:
 )
 def counts_never_met(proof: Proof) -> None:
     q1, q2 = r1 - p1, r2 - p2
-
-    def sizes(x: Term, y: Term) -> Term:
-        """A product of natural numbers is 0 with either, and otherwise no less than either."""
-        return If(Or(Eq(x, 0), Eq(y, 0)), Eq(x * y, 0), And(x * y >= x, x * y >= y))
-
-    for x, y in itertools.product((p1, q1), (p2, q2)):
-        proof.use(proof.have(sizes(x, y)))
+    proof.use(*(natural_product.at(i=x, j=y) for x in (p1, q1) for y in (p2, q2)))
     proof.use(proof.have(Eq(r1 * r2, p1 * p2 + q1 * q2 + p1 * q2 + q1 * p2)))
     proof.use(proof.have((r1 * r2 <= 9) >> And(r1 <= 4, r2 <= 4)))
 
@@ -226,83 +218,3 @@ def _(proof: Proof) -> None:
         bounds = (at("rank_bounds", M=factor) for factor in (A1, A2))
         absurd.have(And(rank(A1) >= 2, rank(A2) >= 2), product, counted, *bounds)
         absurd.by(unfactorable.at(), counted)
-
-
-_EUCLIDEAN, _LORENTZIAN = (
-    And(has_shape(A2, 2, 2), in_class(A2, 2, 2)),
-    And(has_shape(A1, 2, 2), in_class(A1, 2, 1)),
-)
-_ENTANGLED = Matrix([[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 2], [0, 0, 2, 1]])
-_ROTATED = Exists(A1, Exists(A2, Eq(M, network(Q, PRODUCT)), _EUCLIDEAN), _LORENTZIAN)
-
-generic = Claim(
-    "valdano.generic-4-2",
-    Exists(Q, _ROTATED, where=is_orthogonal(Q, 4)),
-    given=[has_shape(M, 4, 4), in_class(M, 4, 2)],
-    says="In a suitable orthonormal basis, any model of class 4.2 is a product 2.1 ⊗ 2.2.",
-    counterexample={M: _ENTANGLED},
-)
-
-
-@generic.refuted_by
-def _(proof: Proof) -> None:
-    spectrum = {3: 1, 1: 1, -1: 2}
-    with proof.show(substitute(generic.statement, {M: _ENTANGLED}) >> Or()) as absurd:
-        rotation = absurd.obtain(Q, absurd.hypotheses[0])
-        obtain_both(absurd, absurd.have(rotation.formula.args[-1]), A1, A2)
-        absurd.use(
-            absurd.have(
-                has_shape(PRODUCT, 4, 4),
-                absurd.have(And(Eq(rows(A1) * rows(A2), 4), Eq(cols(A1) * cols(A2), 4))),
-            )
-        )
-        back = absurd.have(Eq(Q.T @ (Q @ PRODUCT), PRODUCT))
-        products = [eigenvalue(A1, a) * eigenvalue(A2, b) for a in (1, 2) for b in (1, 2)]
-        counts = []
-        for value, times in spectrum.items():
-            passes = indicator(Eq(eigenvalue(A1, i) * eigenvalue(A2, j), value))
-            inner = Sum(passes, (j, 1, rows(A2)))
-            sums = [Lambda(i, inner), *(Lambda(j, substitute(passes, {i: a})) for a in (1, 2))]
-            counts.append(
-                absurd.have(
-                    Eq(sum(indicator(Eq(y, value)) for y in products), times),
-                    proof.have(Eq(multiplicity(_ENTANGLED, value), times)),
-                    back,
-                    at("swapped_multiplicity", M=Q @ PRODUCT, N=Q.T, x=value),
-                    eigenvalues_multiply.at(M=A1, N=A2, x=value),
-                    *(sum_of_two.at(f=f) for f in sums),
-                )
-            )
-        absurd.by(*counts, absurd.have(Eq(products[0] * products[3], products[1] * products[2])))
-
-
-def congruent_to_product(random: Random) -> Values:
-    nodes = random.choice((4, 5))
-    columns = Matrix([[int(a == b) for b in range(4)] for a in range(nodes)])
-    basis = random_invertible(random, nodes) @ columns
-    return {
-        n: nodes,
-        W: basis,
-        M: network(basis, Diagonal(If(mu <= 2, 1, -1), (mu, 4))),
-        **BY_MPMATH,
-    }
-
-
-_TWO_BY_TWO = kron(normal(2, 1), normal(2, 2))
-
-up_to_congruence = Claim(
-    "valdano.generic-4-2.corrected",
-    Exists(W, Eq(M, network(W, _TWO_BY_TWO)), where=And(has_shape(W, n, 4), Eq(rank(W), 4))),
-    given=[has_shape(M, n, n), in_class(M, 4, 2)],
-    corrects=generic,
-    says="Only the metric is sure to factor, in a basis that need not be orthogonal.",
-    cross_check=congruent_to_product,
-)
-
-
-@up_to_congruence.proved_by
-def _(proof: Proof) -> None:
-    basis, normal_form = matrix("U"), at("congruent_to_signs", M=M)
-    proof.obtain(basis, proof.have(normal_form.fact().formula.args[1].args[-1], normal_form))
-    same = proof.have(Eq(_TWO_BY_TWO, Diagonal(If(mu <= 2, 1, -1), (mu, 4))))
-    proof.exhibit(up_to_congruence.statement, basis, same)

@@ -1,5 +1,6 @@
 """Section 5, Kronecker graphs: the rank and signature of a tensor power."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -10,6 +11,7 @@ from nestsym.claims.api import (
     Defines,
     Eq,
     Proof,
+    Term,
     Values,
     at,
     define,
@@ -21,6 +23,7 @@ from nestsym.claims.api import (
 )
 from nestsym.claims.matrix_api import (
     cols,
+    definition,
     has_shape,
     is_symmetric,
     kron,
@@ -32,7 +35,7 @@ from nestsym.claims.matrix_api import (
 )
 from nestsym.lowrank.formulas import network, product_signature
 
-from .experiments import BY_MPMATH, random_model, random_symmetric
+from .experiments import PRODUCTS_BY_MPMATH, random_model, random_symmetric
 from .notation import STANDING, A, Delta, V
 from .products import excess, excess_multiplies, tau
 
@@ -45,48 +48,28 @@ graph = power(tau, base)
 
 Defines("valdano.20", [power], says="A Kronecker graph is the τ-th tensor power of its base.")
 
-n, r, p = (
-    define(name, of(graph))() for name, of in zip("nrp", (rows, rank, signature), strict=True)
-)
-n_hat, r_hat, p_hat = (
-    define(f"{name}_hat", of(base), latex=rf"\hat{{{name}}}")()
-    for name, of in zip("nrp", (rows, rank, signature), strict=True)
-)
-_NAMES = [term.op for term in (n, r, p, n_hat, r_hat, p_hat)]
+n, n_hat = define("n", rows(graph))(), define("n_hat", rows(base), latex=r"\hat{n}")()
+r, r_hat = define("r", rank(graph))(), define("r_hat", rank(base), latex=r"\hat{r}")()
+p, p_hat = define("p", signature(graph))(), define("p_hat", signature(base), latex=r"\hat{p}")()
 BASE = And(is_symmetric(base), tau >= 1)
-_GROWTHS = (n_hat, r_hat, 2 * p_hat - r_hat)
+# Each of these counts multiplies in a product; beside it is its value for the base.
+_GROWTHS: dict[Callable[[Term], Term], Term] = {rows: n_hat, rank: r_hat, excess: 2 * p_hat - r_hat}
+_POWERS = (Eq(count(graph), growth**tau) for count, growth in _GROWTHS.items())
 
 
-@lemma(
-    BASE
-    >> And(
-        is_symmetric(graph),
-        *(
-            Eq(count(graph), growth**tau)
-            for count, growth in zip((rows, rank, excess), _GROWTHS, strict=True)
-        ),
-    )
-)
+@lemma(BASE >> And(is_symmetric(graph), *_POWERS))
 def class_of_power(proof: Proof) -> None:
-    proof.use(
-        proof.have(
-            And(Eq(n_hat, rows(base)), Eq(r_hat, rank(base)), Eq(p_hat, signature(base))), *_NAMES
-        )
-    )
+    named = And(*(Eq(count(base), growth) for count, growth in _GROWTHS.items()))
+    proof.use(proof.have(named, *map(definition, (n_hat, r_hat, p_hat))))
     with proof.induction(tau, 1) as powers:
         powers.base.by(power)
         step = powers.step
         step.have(Eq(power(tau + 1, base), kron(graph, base)), power)
         step.by(excess_multiplies.at(A_1=graph, A_2=base))
-        for count, growth in zip((rows, rank, excess), _GROWTHS, strict=True):
-            further = Eq(count(graph) * count(base), growth ** (tau + 1))
-            step.have(Eq(count(base), growth))
-            step.have(
-                Eq(count(graph) * count(base), growth**tau * growth),
-                step.steps[-1],
-                powers.hypothesis,
-            )
-            step.have(further, step.steps[-1], at("power_step", x=growth, n=tau))
+        for count, growth in _GROWTHS.items():
+            both = count(graph) * count(base)
+            known = step.have(Eq(both, growth**tau * growth), powers.hypothesis)
+            step.have(Eq(both, growth ** (tau + 1)), known, at("power_step", x=growth, n=tau))
 
 
 def small_power(random: Random) -> Values:
@@ -97,7 +80,7 @@ def small_power(random: Random) -> Values:
         entries = [
             [entries[a % (size - 1)][b % (size - 1)] for b in range(size)] for a in range(size)
         ]
-    return {tau: times, base: entries, **BY_MPMATH}
+    return {tau: times, base: entries, **PRODUCTS_BY_MPMATH}
 
 
 eq21 = Claim(
@@ -112,7 +95,9 @@ eq21 = Claim(
 @eq21.proved_by
 def _(proof: Proof) -> None:
     exponent = log(r_hat) / log(n_hat)
-    counted = proof.have(And(Eq(n, n_hat**tau), Eq(r, r_hat**tau)), class_of_power.at(), n.op, r.op)
+    counted = proof.have(
+        And(Eq(n, n_hat**tau), Eq(r, r_hat**tau)), class_of_power.at(), definition(n), definition(r)
+    )
     proof.use(counted, proof.have(n > 0, counted, at("power_positive", x=n_hat, y=tau)))
     proof.use(
         proof.have(log(n_hat) > 0, at("log_increasing", x=1, y=n_hat), at("log_product", x=1, y=1))
@@ -140,7 +125,7 @@ eq22 = Claim(
     Eq(p, product_signature(r_hat**tau, (2 * p_hat - r_hat) ** tau)),
     given=[BASE],
     says="The signature of a Kronecker graph, for every power τ.",
-    proof=By(class_of_power.at(), p.op),
+    proof=By(class_of_power.at(), definition(p)),
     derivation=from_model(_solve_recurrence, p=p_hat, r=r_hat, tau=tau),
     cross_check=small_power,
 )
@@ -160,5 +145,5 @@ powers_of_metadegrees = Claim(
 def _(proof: Proof) -> None:
     fitting = And(has_shape(_Delta, cols(_V), cols(_V)), powers_of_metadegrees.statement)
     with proof.induction(tau, 1, of=fitting) as powers:
-        powers.by(power, A.op)
+        powers.by(power, definition(A))
         powers.step.by(product_of_congruences.at(K=_V, L=V, M=_Delta, N=Delta))

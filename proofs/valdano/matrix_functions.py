@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import count
 from random import Random
 from typing import Any
 
@@ -35,6 +34,7 @@ from nestsym.claims.matrix_api import (
     PowerSeries,
     condition_of,
     converges,
+    definition,
     det,
     expm,
     inverse,
@@ -58,24 +58,30 @@ _FACTORS = {"X": V @ Delta, "Y": V.T, "M": A, "N": B}
 
 def sum_entire_series(coefficient: Callable[[int], Any], matrix: Any) -> Any:
     """Term by term, until two terms running are negligible."""
-    total, power, small = mpmath.zeros(matrix.rows), mpmath.eye(matrix.rows), 0
-    for degree in count():
-        term = coefficient(degree) * power
-        total, power = total + term, power * matrix
-        small = small + 1 if mpmath.mnorm(term, 1) < mpmath.eps else 0
-        if small > 1:
-            return total
+    columns, powers = matrix.T.tolist(), [mpmath.eye(matrix.rows).tolist()]
+    weights: list[Any] = []
+    sizes = [1, 1]
+    while max(sizes[-2:]) >= mpmath.eps:
+        weights.append(coefficient(len(weights)))
+        sizes.append(abs(weights[-1]) * max(abs(x) for row in powers[-1] for x in row))
+        powers.append([[mpmath.fdot(row, column) for column in columns] for row in powers[-1]])
+    return mpmath.matrix(
+        [
+            [mpmath.fdot(weights, entry) for entry in zip(*rows, strict=True)]
+            for rows in zip(*powers, strict=True)
+        ]
+    )
 
 
 def _nears(sequence_at: Callable[[int], Any], limit: Any) -> bool:
-    gap = sequence_at(mpmath.mp.dps) - limit
-    return bool(mpmath.mnorm(gap, 1) < mpmath.sqrt(mpmath.eps))
+    """This only picks the instances: it confirms the hypothesis that the series converges."""
+    return bool(mpmath.mnorm(sequence_at(30) - limit, 1) < 1e-20)
 
 
 def model_and_series(random: Random) -> Values:
     rate = as_term(Fraction(random.choice((-2, -1, 1, 3)), 3))
     return {
-        **random_model(random),
+        **random_model(random, most_nodes=3),
         f: Lambda(m, (m + random.randint(1, 3)) * rate**m / factorial(2 * m)),
         POWER_SERIES: sum_entire_series,
         MATRIX_TENDS_TO: _nears,
@@ -94,7 +100,7 @@ def reduced_series_converges(proof: Proof) -> None:
     with proof.show(condition_of(limit)) as termwise:
         (k,) = termwise.fixed
         pushed = termwise.apply(polynomial_pushed_through.at(**_FACTORS, k=k - 1))
-        termwise.by(pushed, J.op, at("inverse_cancels", M=Delta))
+        termwise.by(pushed, definition(J), at("inverse_cancels", M=Delta))
     tends = proof.apply(limit, termwise)
     proof.by(series_sums_to.at(f=shifted(f), M=B, L=tends.formula.args[1]))
 
@@ -103,7 +109,7 @@ matrix_function = Claim(
     "valdano.matrix-function",
     Eq(PowerSeries(f(m), m, A), f(0) * Identity(n) + V @ Delta @ PowerSeries(f(m + 1), m, B) @ V.T),
     given=[STANDING, converges(f, A)],
-    says="Any power series that converges at A reduces: f(A) = f(0) + VΔ g(B) Vᵀ, with g(z) = (f(z) - f(0))/z.",
+    says="Any power series f that converges at A reduces to the series (f(z) - f(0))/z at B.",
     example={n: 1, r: 1, V: [[1]], Delta: [[1]], f: Lambda(m, 1 / factorial(m))},
     cross_check=model_and_series,
 )
@@ -151,7 +157,12 @@ def _(proof: Proof) -> None:
 
     product = _REDUCED_RESOLVENT @ (Identity(n) - z * A)
     proof.by(
-        proof.have(Eq(product, around(inverse(_SMALL) @ _SMALL)), A.op, B.op, J.op),
+        proof.have(
+            Eq(product, around(inverse(_SMALL) @ _SMALL)),
+            definition(A),
+            definition(B),
+            definition(J),
+        ),
         proof.have(Eq(around(Identity(r)), Identity(n))),
         at("inverse_cancels", M=_SMALL),
         inverse_unique.at(M=Identity(n) - z * A, N=_REDUCED_RESOLVENT),

@@ -1,4 +1,4 @@
-"""Section 5, multiscale structures: a blockmodel as a product, with any model inside its subsets."""
+"""Section 5, multiscale structures: a blockmodel as a product, with a model in each subset."""
 
 from fractions import Fraction
 from random import Random
@@ -16,6 +16,7 @@ from nestsym.claims.api import (
     at,
     between,
     define,
+    defined,
     integer,
     lemma,
     substitute,
@@ -23,6 +24,8 @@ from nestsym.claims.api import (
 )
 from nestsym.claims.matrix_api import (
     block,
+    body,
+    definition,
     entries_of,
     entry_by_blocks,
     entrywise,
@@ -40,9 +43,9 @@ from .activity_driven import (
     activity_driven_mixes,
     activity_moments,
 )
-from .blockmodel import ACROSS, A, c, h, k, link, metric, metric_entry, subset
+from .blockmodel import ACROSS, A, blockmodel_defined, c, h, k, link, metric, metric_entry, subset
 from .blockmodel_spectrum import DEGREES, class_of_metric
-from .experiments import BY_MPMATH
+from .experiments import PRODUCTS_BY_MPMATH
 from .named_models import A_adm, A_cm, a, m, mean_k
 from .named_models import k as degree
 from .notation import each, i, j, n
@@ -55,7 +58,8 @@ _IN_ORDER = Lambda(i, block(i, n_c))
 sbm = define(
     "sbm", substitute(A, {subset: _IN_ORDER, n: c * n_c}), [c, n_c], r"\mathrm{sbm}(#1, #2)"
 )
-cm, adm = (substitute(model, {n: n_c}) for model in (A_cm, A_adm))
+cm = define("cm", substitute(body(A_cm), {n: n_c}), latex=r"\mathrm{cm}")()
+adm = define("adm", substitute(A_adm, {n: n_c}), latex=r"\mathrm{adm}")()
 
 
 def nested_models(random: Random) -> Values:
@@ -66,7 +70,7 @@ def nested_models(random: Random) -> Values:
         degree: [1] * size,
         a: [Fraction(random.randint(0, 9), 9) for _ in range(size)],
         **{name: Fraction(random.randint(1, 12), 3) for name in (k, h, m)},
-        **BY_MPMATH,
+        **PRODUCTS_BY_MPMATH,
     }
 
 
@@ -81,6 +85,11 @@ def ordered_link(proof: Proof) -> None:
     inside = (splits_into_blocks.at(k=node, n=c, m=n_c) for node in (i, j))
     entry = proof.apply(link.at(g=_IN_ORDER, n=c * n_c), *inside)
     proof.by(at(sbm), entry, proof.have(Eq(entry.formula.args[1], _TOGETHER / n_c)))
+
+
+@lemma(And(c >= 2, n_c >= 1) >> defined(sbm(c, n_c)))
+def ordered_defined(proof: Proof) -> None:
+    proof.apply(blockmodel_defined.at(g=_IN_ORDER, n=c * n_c), proof.have(c * n_c >= 1))
 
 
 @lemma((c >= 2) >> Eq(sbm(c, 1), metric))
@@ -104,13 +113,13 @@ eq18 = Claim(
 def _(proof: Proof) -> None:
     total = proof.apply(sum_constant.at(f=degree, c=1, a=1, b=n_c))
     mean_degree = substitute(mean_k, {n: n_c})
-    proof.use(proof.have(Eq(mean_degree, 1), mean_k.op, total), proof.have(c * n_c >= 1))
+    proof.use(proof.have(Eq(mean_degree, 1), definition(mean_k), total), proof.have(c * n_c >= 1))
     with entrywise(proof, sbm(c, n_c), kron(metric, cm)) as entry:
         entry.use(*(entry.apply(splits_into_blocks.at(k=node, n=c, m=n_c)) for node in (i, j)))
         row, column = place(i, n_c), place(j, n_c)
         ones = entry.have(And(Eq(degree(row), 1), Eq(degree(column), 1)))
-        laws = entries_of(cm.op.expand(*cm.args), row, column)
-        uniform = entry.have(Eq(cm[row, column], 1 / n_c), cm.op, *laws, ones)
+        laws = entries_of(body(cm), row, column)
+        uniform = entry.have(Eq(cm[row, column], 1 / n_c), definition(cm), *laws, ones)
         entry.by(
             entry.have(Eq(_TOGETHER * (1 / n_c), _TOGETHER / n_c)),
             uniform,
@@ -118,7 +127,9 @@ def _(proof: Proof) -> None:
             entry_by_blocks.at(M=metric, N=cm),
             metric_entry.at(mu=block(i, n_c), nu=block(j, n_c)),
         )
-    proof.by(one_node_per_subset.at())
+    proof.have(eq18.statement, proof.steps[-1], one_node_per_subset.at())
+    for size in (n_c, 1):
+        proof.apply(ordered_defined.at(n_c=size))
 
 
 sbm_adm = define("sbm_adm", kron(sbm(c, 1), adm), [c, n_c], r"\mathrm{sbm}(#1, #2)")
@@ -136,7 +147,10 @@ sbm_adm_class = Claim(
 )
 
 
-@lemma(ACTIVE >> And(n >= 2, is_symmetric(A_adm), Eq(rank(A_adm), 2), Eq(signature(A_adm), 1)))
+@lemma(
+    ACTIVE
+    >> And(n >= 2, defined(A_adm), is_symmetric(A_adm), Eq(rank(A_adm), 2), Eq(signature(A_adm), 1))
+)
 def activity_driven_is_lorentzian(proof: Proof) -> None:
     proof.use(proof.apply(activity_moments), proof.apply(activity_driven_mixes))
     proof.use(proof.have(is_symmetric(A_adm)))
@@ -145,9 +159,11 @@ def activity_driven_is_lorentzian(proof: Proof) -> None:
 
 @sbm_adm_class.proved_by
 def _(proof: Proof) -> None:
-    proof.use(proof.apply(activity_driven_is_lorentzian.at(n=n_c)))
+    proof.use(proof.apply(activity_driven_is_lorentzian.at(n=n_c)), at(definition(adm)))
     outer = proof.apply(class_of_metric.at(N=metric, s=1))
     both = proof.apply(signs_multiply.at(A_1=metric, A_2=adm), outer)
     product = kron(metric, adm)
     counted = proof.have(And(Eq(rank(product), 2 * c), Eq(signature(product), c)), both, outer)
-    proof.by(at(sbm_adm), one_node_per_subset.at(), both, counted)
+    proof.by(
+        proof.apply(ordered_defined.at(n_c=1)), at(sbm_adm), one_node_per_subset.at(), both, counted
+    )

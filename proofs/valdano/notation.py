@@ -19,6 +19,7 @@ from nestsym.claims.api import (
 from nestsym.claims.matrix_api import (
     Column,
     Identity,
+    definition,
     det,
     expm,
     has_shape,
@@ -80,22 +81,26 @@ def cancels(matrix: Term, size: Term) -> Term:
 
 @lemma(MODEL >> And(is_invertible(J), cancels(J, r), is_symmetric(J), is_symmetric(inverse(J))))
 def gram_invertible(proof: Proof) -> None:
-    proof.use(proof.have(is_invertible(J), J.op, at("rank_gram", M=V), at("full_rank", M=J)))
-    proof.have(is_symmetric(J), J.op)
+    proof.use(
+        proof.have(is_invertible(J), definition(J), at("rank_gram", M=V), at("full_rank", M=J))
+    )
+    proof.have(is_symmetric(J), definition(J))
     proof.by(at("inverse_cancels", M=J), inverse_symmetric.at(M=J))
 
 
 @lemma(MODEL >> And(is_invertible(B), cancels(B, r)))
 def reduced_invertible(proof: Proof) -> None:
-    proof.have(is_invertible(B), B.op, gram_invertible.at(), at("det_product", M=J, N=Delta))
+    proof.have(
+        is_invertible(B), definition(B), gram_invertible.at(), at("det_product", M=J, N=Delta)
+    )
     proof.by(at("inverse_cancels", M=B))
 
 
 @lemma(MODEL >> And(is_symmetric(A), Eq(rank(A), r)))
 def network_symmetric(proof: Proof) -> None:
-    proof.have(is_symmetric(A), A.op)
+    proof.have(is_symmetric(A), definition(A))
     proof.by(
-        A.op,
+        definition(A),
         independent_columns_keep_rank.at(M=V, N=Delta),
         at("rank_product", M=V @ Delta, N=V.T),
         at("rank_transpose", M=V),
@@ -106,13 +111,13 @@ def network_symmetric(proof: Proof) -> None:
 @lemma(MODEL >> And(Eq(xi @ xi_inverse, Identity(r)), Eq(P @ P, P), is_symmetric(P)))
 def projector(proof: Proof) -> None:
     proof.use(proof.apply(gram_invertible))
-    proof.by(P.op, xi.op, xi_inverse.op, J.op)
+    proof.by(definition(P), definition(xi), definition(xi_inverse), definition(J))
 
 
 @lemma(MODEL >> And(Eq(P @ A, A), Eq(A @ P, A)))
 def projector_keeps_network(proof: Proof) -> None:
     proof.use(proof.apply(gram_invertible))
-    proof.by(A.op, P.op, xi.op, xi_inverse.op, J.op)
+    proof.by(definition(A), definition(P), definition(xi), definition(xi_inverse), definition(J))
 
 
 @lemma(between(1, i, n) >> Eq(v(mu)[i, 1], V[i, mu]))

@@ -1,12 +1,8 @@
-"""Section 5, model entanglement: when a model is itself a product of two others."""
+"""Section 5, model entanglement: tests of whether a model is a product of two others."""
 
-from collections.abc import Iterator
-from functools import reduce
-from itertools import product
 from random import Random
 
 from nestsym.claims.api import (
-    MATRIX,
     And,
     Claim,
     Eq,
@@ -16,7 +12,6 @@ from nestsym.claims.api import (
     Lemma,
     Ne,
     Proof,
-    Reason,
     Sum,
     Term,
     Values,
@@ -26,7 +21,6 @@ from nestsym.claims.api import (
     integers,
     lemma,
     matrices,
-    sequence,
     substitute,
     sum_congruent,
     sum_scaled,
@@ -35,10 +29,11 @@ from nestsym.claims.matrix_api import (
     Column,
     Identity,
     Matrix,
-    MatrixSum,
     Table,
     block,
+    body,
     condition_of,
+    definition,
     entries_of,
     entry_by_blocks,
     entry_column_times_row,
@@ -49,7 +44,6 @@ from nestsym.claims.matrix_api import (
     is_symmetric,
     joins_from_blocks,
     kron,
-    mixed_product,
     obtain_both,
     pair,
     place,
@@ -59,92 +53,14 @@ from nestsym.claims.matrix_api import (
     trace,
 )
 
-from .experiments import BY_MPMATH, random_matrix, random_symmetric
+from .experiments import PRODUCTS_BY_MPMATH, random_symmetric
 from .factorisation import M
 from .notation import each, i, j
 from .products import A1, A2, PRODUCT, n1, n2
 
-a, b, c, d, k = integers("a b c d k")
+a, b, k = integers("a b k")
 
-e, f = sequence("e", of=MATRIX), sequence("f", of=MATRIX)
-eta = define("eta", Matrix([[1, 0], [0, -1]]))()
-delta = define("delta", Identity(2))()
-_v1, _v2, _v3, _v4 = (kron(e(first), f(second)) for first, second in product((1, 2), repeat=2))
-A = define("A", _v1 @ _v1.T + _v2 @ _v2.T - _v3 @ _v3.T - _v4 @ _v4.T)()
-
-_JOINED = eta[a, b] * delta[c, d] * (kron(e(a), f(c)) @ kron(e(b), f(d)).T)
-_SPLIT = kron(eta[a, b] * (e(a) @ e(b).T), delta[c, d] * (f(c) @ f(d).T))
-
-
-def _over_all(body: Term, indices: tuple[Term, ...] = (a, b, c, d)) -> Term:
-    return reduce(lambda inner, index: MatrixSum(inner, (index, 1, 2)), reversed(indices), body)
-
-
-def product_metadegrees(random: Random) -> Values:
-    sizes = {n1: random.randint(2, 3), n2: 2}
-    first, second = ([random_matrix(random, size, 1) for _ in range(2)] for size in sizes.values())
-    return {**sizes, e: first, f: second}
-
-
-_COLUMNS = And(each(a, 2, has_shape(e(a), n1, 1)), each(c, 2, has_shape(f(c), n2, 1)))
-
-eq16 = Claim(
-    "valdano.16",
-    And(Eq(A, _over_all(_JOINED)), Eq(_over_all(_JOINED), _over_all(_SPLIT))),
-    given=[_COLUMNS],
-    says="A model 4.2 whose metadegrees are the products e ⊗ f splits into a model 2.1 and a model 2.2.",
-    cross_check=product_metadegrees,
-)
-
-
-@eq16.proved_by
-def _(proof: Proof) -> None:
-    shapes = (
-        has_shape(vectors(place), size, 1)
-        for vectors, size in ((e, n1), (f, n2))
-        for place in (1, 2)
-    )
-    proof.use(proof.have(And(*shapes)))
-    with proof.show(each(a, 2, each(b, 2, each(c, 2, each(d, 2, Eq(_JOINED, _SPLIT)))))) as term:
-        term.by(
-            at("kronecker_transpose", M=e(b), N=f(d)),
-            mixed_product(kron(e(a), f(c)), kron(e(b).T, f(d).T)),
-            at("kronecker_scale", a=eta[a, b], b=delta[c, d], M=e(a) @ e(b).T, N=f(c) @ f(d).T),
-        )
-    agree = term
-    for outer in ((a, b, c), (a, b), (a,), ()):
-        inner = (a, b, c, d)[len(outer) :]
-        first, second = (_over_all(body, inner) for body in (_JOINED, _SPLIT))
-        everywhere = reduce(
-            lambda body, index: each(index, 2, body), reversed(outer), Eq(first, second)
-        )
-        with proof.show(everywhere) as level:
-            fixed = {index.name: index for index in outer}
-            level.by(
-                *(agree.at(**fixed, **{inner[0].name: value}) for value in (1, 2)),
-                *(at("matrix_sum_of_two", F=total.args[0]) for total in (first, second)),
-            )
-        agree = level
-    proof.use(agree)
-    metrics = (
-        Eq(metric[row, column], (row == column) * (sign if row == 2 else 1))
-        for metric, sign in ((eta, -1), (delta, 1))
-        for row, column in product((1, 2), repeat=2)
-    )
-    entries = proof.have(And(*metrics))
-    expansions = _expansions(_over_all(_JOINED))
-    proof.have(Eq(A, _over_all(_JOINED)), A.op, entries, *expansions)
-
-
-def _expansions(total: Term) -> Iterator[Reason]:
-    """The laws that write out nested sums from 1 to 2."""
-    if total.op is _over_all(_JOINED).op:
-        yield at("matrix_sum_of_two", F=total.args[0])
-        for value in (1, 2):
-            yield from _expansions(total.args[0](value))
-
-
-# The entry of M that joins place k of block i to the same place of block j, and the other way round.
+# What the two partial traces sum over k.
 _ACROSS_BLOCKS = M[pair(i, k, n2), pair(j, k, n2)]
 _WITHIN_BLOCKS = M[pair(k, i, n2), pair(k, j, n2)]
 tr2 = define(
@@ -164,9 +80,9 @@ _FROM_TRACES = Eq(M, kron(tr2, tr1) / trace(M))
 def product_or_entangled(random: Random) -> Values:
     sizes = {n1: random.randint(2, 3), n2: 2}
     first, second = (Matrix(random_symmetric(random, size)) for size in sizes.values())
-    # No product of these factors, nor any other, is 1/7 away from theirs along the diagonal.
+    # Half of them are shifted, which almost always entangles them.
     shift = random.randint(0, 1) * Identity(sizes[n1] * 2) / 7
-    return {**sizes, A1: first, A2: second, M: kron(first, second) + shift, **BY_MPMATH}
+    return {**sizes, A1: first, A2: second, M: kron(first, second) + shift, **PRODUCTS_BY_MPMATH}
 
 
 _SWAP = Matrix([[0, 1], [1, 0]])
@@ -177,15 +93,13 @@ eq17 = Claim(
     given=[SHAPE, is_symmetric(M)],
     requires=[Ne(trace(M), 0)],
     counterexample={n1: 2, n2: 2, M: kron(_SWAP, _SWAP)},
-    says="A model is a product exactly when it is the product of its partial traces, over its trace.",
+    says="A model is separable exactly when it is the product of its partial traces, normalised.",
     cross_check=product_or_entangled,
 )
 
 
-def _partial_trace_lemma(
-    name: str, partial: Term, summand: Term, kept: Term, traced: Term
-) -> Lemma:
-    size = partial.op.body.args[0].args[-1].args[2]
+def _traced(name: str, partial: Term, summand: Term, kept: Term, traced: Term, size: Term) -> Lemma:
+    """A partial trace of a product is the factor that it keeps, times the trace of the other."""
 
     def script(proof: Proof) -> None:
         with entrywise(proof, partial, trace(traced) * kept) as entry:
@@ -193,16 +107,16 @@ def _partial_trace_lemma(
                 f=Lambda(k, summand), g=Lambda(k, traced[k, k]), c=kept[i, j], a=1, b=size
             )
             with entry.show(condition_of(scaled)) as term:
-                (place,) = term.fixed
-                indices = (i, j, place, place) if kept is A1 else (place, place, i, j)
+                (same,) = term.fixed
+                indices = (i, j, same, same) if kept is A1 else (same, same, i, j)
                 term.by(
                     at("entry_kronecker", M=A1, N=A2, **dict(zip("ijkm", indices, strict=True)))
                 )
             entry.apply(scaled, term)
             entry.by(
-                at(partial.op),
+                at(definition(partial)),
                 at("trace_sum", M=traced),
-                *entries_of(partial.op.body, i, j),
+                *entries_of(body(partial), i, j),
                 *entries_of(trace(traced) * kept, i, j),
             )
 
@@ -211,8 +125,8 @@ def _partial_trace_lemma(
     )
 
 
-second_traced = _partial_trace_lemma("second_traced", tr2, _ACROSS_BLOCKS, A1, A2)
-first_traced = _partial_trace_lemma("first_traced", tr1, _WITHIN_BLOCKS, A2, A1)
+second_traced = _traced("second_traced", tr2, _ACROSS_BLOCKS, A1, A2, n2)
+first_traced = _traced("first_traced", tr1, _WITHIN_BLOCKS, A2, A1, n1)
 
 
 @lemma(And(_FIRST, _SECOND, Eq(M, PRODUCT)) >> Eq(trace(M), trace(A2) * trace(A1)))
@@ -222,8 +136,8 @@ def trace_of_product(proof: Proof) -> None:
     with proof.show(each(i, n1, Eq(in_block, trace(A2) * A1[i, i]))) as one:
         one.by(
             second_traced.at(),
-            at(tr2.op),
-            *entries_of(tr2.op.body, i, i),
+            at(definition(tr2)),
+            *entries_of(body(tr2), i, i),
             *entries_of(trace(A2) * A1, i, i),
         )
     proof.apply(scaled, one)
@@ -249,8 +163,16 @@ def partial_traces_symmetric(proof: Proof) -> None:
             entry.apply(
                 sum_congruent.at(f=Lambda(k, swapped), g=Lambda(k, summand), a=1, b=size), term
             )
-            body = partial.op.body
-            entry.by(at(partial.op), *entries_of(body.T, i, j), *entries_of(body, i, j))
+            table = body(partial)
+            entry.by(at(definition(partial)), *entries_of(table.T, i, j), *entries_of(table, i, j))
+
+
+@lemma(SHAPE >> And(defined(tr2), defined(tr1)))
+def partial_traces_defined(proof: Proof) -> None:
+    for summand, outer, inner in ((_ACROSS_BLOCKS, n1, n2), (_WITHIN_BLOCKS, n2, n1)):
+        with proof.show(each(i, outer, each(j, outer, each(k, inner, defined(summand))))) as entry:
+            places = ((node, k) if summand is _ACROSS_BLOCKS else (k, node) for node in (i, j))
+            entry.by(*(joins_from_blocks.at(i=x, j=y, n=n1, m=n2) for x, y in places))
 
 
 @eq17.proved_by
@@ -264,7 +186,7 @@ def _(proof: Proof) -> None:
         first, second = tr2 / trace(M), 1 * tr1
         scale = at("kronecker_scale", a=1 / trace(M), M=tr2, b=1, N=tr1)
         exhibit_both(back, _SEPARABLE, first, second, scale, partial_traces_symmetric.at())
-    proof.use(joins_from_blocks.at(n=n1, m=n2))
+    proof.use(proof.apply(partial_traces_defined.at()))
 
 
 # Row (i, j) of R holds the block (i, j) of M.
@@ -276,7 +198,7 @@ realignment = Claim(
     "valdano.realignment",
     Iff(_IS_A_PRODUCT, rank(R) <= 1),
     given=[SHAPE],
-    says="Whatever its trace, a matrix is a product exactly when its blocks, as rows, have rank at most 1.",
+    says="Whatever its trace, a matrix is a product exactly when its blocks are proportional.",
     cross_check=product_or_entangled,
 )
 
@@ -292,8 +214,8 @@ def _(proof: Proof) -> None:
         with entrywise(forth, R, first @ second.T) as entry:
             indices = (block(i, n1), place(i, n1), block(j, n2), place(j, n2))
             entry.by(
-                at(R.op),
-                *entries_of(R.op.body, i, j),
+                at(definition(R)),
+                *entries_of(body(R), i, j),
                 *entries_of(first, i, 1),
                 *entries_of(second, j, 1),
                 entry_outer.at(M=first, N=second),
@@ -316,8 +238,8 @@ def _(proof: Proof) -> None:
                 entry.apply(joins_from_blocks.at(i=places[0], j=places[1], n=n2, m=n2)),
                 entry_by_blocks.at(M=first, N=second),
                 entry_column_times_row.at(M=column, N=row, i=x, j=y),
-                at(R.op),
-                *entries_of(R.op.body, x, y),
+                at(definition(R)),
+                *entries_of(body(R), x, y),
                 *entries_of(first, *blocks),
                 *entries_of(second, *places),
             )

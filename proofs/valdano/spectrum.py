@@ -25,6 +25,7 @@ from nestsym.claims.matrix_api import (
     Matrix,
     Zero,
     congruence_keeps_class,
+    definition,
     det,
     eigenvalue,
     has_shape,
@@ -64,7 +65,7 @@ x = real("x", r"\Lambda")
 
 @lemma(MODEL >> Eq(signature(A), signature(Delta)))
 def same_signature(proof: Proof) -> None:
-    proof.by(A.op, congruence_keeps_class.at(M=V, N=Delta))
+    proof.by(definition(A), congruence_keeps_class.at(M=V, N=Delta))
 
 
 def model_and_eigenvalue(random: Random) -> Values:
@@ -75,7 +76,7 @@ def model_and_eigenvalue(random: Random) -> Values:
 
 @lemma(MODEL >> And(Eq(V @ Delta @ V.T, A), Eq(V.T @ (V @ Delta), B)))
 def swapped_factors(proof: Proof) -> None:
-    proof.by(A.op, B.op, J.op)
+    proof.by(definition(A), definition(B), definition(J))
 
 
 reduced_spectrum = Claim(
@@ -92,7 +93,14 @@ reduced_map = Claim(
     And(Eq(xi @ xi_inverse, Identity(r)), Eq(B, xi @ A @ xi_inverse)),
     given=STANDING,
     says="B = JΔ is the linear map A, seen in the reduced space.",
-    proof=By(gram_invertible.at(), A.op, B.op, J.op, xi.op, xi_inverse.op),
+    proof=By(
+        gram_invertible.at(),
+        definition(A),
+        definition(B),
+        definition(J),
+        definition(xi),
+        definition(xi_inverse),
+    ),
     cross_check=random_model,
 )
 
@@ -159,14 +167,14 @@ eigenvector_lift = Claim(
 def _(proof: Proof) -> None:
     proof.have(
         Ne(g, Zero(n, 1)),
-        g.op,
+        definition(g),
         at("full_rank", M=Delta),
         independent_columns_keep_rank.at(M=V, N=Delta),
         independent_columns_keep_rank.at(M=V @ Delta, N=f),
         at("rank_zero", M=f),
         at("rank_zero", M=g),
     )
-    proof.by(g.op, A.op, B.op, J.op)
+    proof.by(definition(g), definition(A), definition(B), definition(J))
 
 
 _NORMALISED = And(
@@ -190,8 +198,14 @@ orthonormal_lift = Claim(
 
 @orthonormal_lift.proved_by
 def _(proof: Proof) -> None:
-    proof.have(Eq(G.T @ G, W.T @ Delta @ (B @ W)), G.op, B.op, J.op)
-    proof.by(at("inverse_cancels", M=Spectrum), G.op, A.op, B.op, J.op)
+    proof.have(Eq(G.T @ G, W.T @ Delta @ (B @ W)), definition(G), definition(B), definition(J))
+    proof.by(
+        at("inverse_cancels", M=Spectrum),
+        definition(G),
+        definition(A),
+        definition(B),
+        definition(J),
+    )
 
 
 _ATTAINED = Exists(Spectrum, Exists(W, _NORMALISED))
@@ -227,7 +241,9 @@ def _(proof: Proof) -> None:
         at("inverse_cancels", M=D),
         inverse_symmetric.at(M=D),
     )
-    both_forms = proof.have(Eq(network(V, Delta), Q @ D @ Q.T), A.op)
+    both_forms = proof.have(Eq(network(V, Delta), Q @ D @ Q.T), definition(A))
     basis = V.T @ Q @ inverse(D)
-    found = proof.exhibit(_ATTAINED.args[0](D), basis, inverted, both_forms, B.op, J.op)
+    found = proof.exhibit(
+        _ATTAINED.args[0](D), basis, inverted, both_forms, definition(B), definition(J)
+    )
     proof.exhibit(_ATTAINED, D, found)

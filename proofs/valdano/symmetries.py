@@ -21,6 +21,7 @@ from nestsym.claims.matrix_api import (
     Diagonal,
     Identity,
     Matrix,
+    definition,
     has_shape,
     indicator,
     inverse,
@@ -74,12 +75,12 @@ def _(proof: Proof) -> None:
         Eq(_NEW_B, Q @ (B @ inverse(Q))),
         inverted,
         at("inverse_cancels", M=Delta),
-        mixed.op,
-        B.op,
-        J.op,
+        definition(mixed),
+        definition(B),
+        definition(J),
     )
     back = proof.have(Eq(B @ inverse(Q) @ Q, B), at("inverse_cancels", M=Q))
-    proof.use(proof.have(Eq(network(mixed, Delta), A), mixed.op, A.op))
+    proof.use(proof.have(Eq(network(mixed, Delta), A), definition(mixed), definition(A)))
     proof.by(similar, back, at("swapped_multiplicity", M=Q, N=B @ inverse(Q), x=x))
 
 
@@ -101,8 +102,10 @@ external = Claim(
 @external.proved_by
 def _(proof: Proof) -> None:
     proof.by(
-        proof.have(Eq(reduced(gram(moved), Delta), B), moved.op, B.op, J.op),
-        proof.have(Eq(_NEW_A, S @ A @ S.T), moved.op, A.op),
+        proof.have(
+            Eq(reduced(gram(moved), Delta), B), definition(moved), definition(B), definition(J)
+        ),
+        proof.have(Eq(_NEW_A, S @ A @ S.T), definition(moved), definition(A)),
         proof.have(Eq(S.T @ (S @ A), A)),
         at("swapped_multiplicity", M=S @ A, N=S.T, x=x),
     )
@@ -147,7 +150,7 @@ squared_norms = Claim(
     ),
     given=[STANDING, Eq(Delta, Diagonal(Delta[mu, mu], (mu, r))), ORTHOGONAL, Ne(x, 0)],
     corrects=norms,
-    says="Orthogonal metadegrees are eigenvectors; the eigenvalues are their squared norms, signed by Δ.",
+    says="The eigenvalues are the squared norms, signed by Δ; the metadegrees are eigenvectors.",
     cross_check=orthogonal_metadegrees,
 )
 
@@ -158,10 +161,10 @@ def _(proof: Proof) -> None:
     products, signed = Lambda(mu, J[mu, mu] * Delta[mu, mu]), Diagonal(_SIGNED, (mu, r))
     named = proof.apply(at("diagonals_equal", f=products, g=signed.args[0], n=r), squared_norm)
     diagonal = proof.have(
-        Eq(B, signed), B.op, named, at("diagonal_product", f=lengths, g=signs, n=r)
+        Eq(B, signed), definition(B), named, at("diagonal_product", f=lengths, g=signs, n=r)
     )
     symmetric = proof.have(Eq(B.T, B), diagonal, at("diagonal_symmetric", f=signed.args[0], n=r))
-    eigenvectors = proof.have(Eq(A @ V, V @ B.T), A.op, B.op, J.op)
+    eigenvectors = proof.have(Eq(A @ V, V @ B.T), definition(A), definition(B), definition(J))
     form = at("read_from_diagonal_form", Q=Identity(r), M=B, f=signed.args[0], n=r, x=x)
     proof.by(
         proof.apply(form, diagonal),

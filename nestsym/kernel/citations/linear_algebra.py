@@ -15,7 +15,7 @@ from nestsym.kernel.language.matrices import (
     trace,
 )
 from nestsym.kernel.language.numbers import Min
-from nestsym.kernel.language.ranges import PRODUCT, SEQUENCE, SUM, Product, Sum
+from nestsym.kernel.language.ranges import PRODUCT, SEQUENCE, SUM, Sum
 from nestsym.kernel.language.spectra import (
     DIAGONAL,
     Diagonal,
@@ -36,23 +36,18 @@ DIAGONALS = "Diagonal matrices add and multiply entry by entry"
 KRONECKER = "Algebra of Kronecker products (mixed-product rule)"
 SPECTRAL = "Spectral theorem"
 SYLVESTER = "Sylvester's law of inertia"
-WEINSTEIN = "Weinstein–Aronszajn identity"
 CAUCHY_SCHWARZ = "Cauchy–Schwarz inequality"
 
 K, L, M, N, Q = (symbol(name, MATRIX) for name in "KLMNQ")
 f, g = symbol("f", SEQUENCE), symbol("g", SEQUENCE)
 j, k, m, n = (symbol(name, INT) for name in "jkmn")
-a, b, x, y = map(symbol, "abxy")
+a, b, x = map(symbol, "abx")
 
 BOTH_WAYS = has_shape(N, cols(M), rows(M))
 
 
 def _count(condition: Term, size: Term) -> Term:
     return Sum(If(condition, 1, 0), (k, 1, size))
-
-
-def _characteristic(matrix: Term, at: Term) -> Term:
-    return det(at * Identity(rows(matrix)) - matrix)
 
 
 @law
@@ -73,14 +68,8 @@ def det_2() -> Term:
 
 @law
 def eigenvalue_is_root() -> Term:
-    is_root = Iff(multiplicity(M, x) > 0, Eq(_characteristic(M, x), 0))
+    is_root = Iff(multiplicity(M, x) > 0, Eq(det(x * Identity(rows(M)) - M), 0))
     return is_square(M) >> And(multiplicity(M, x) >= 0, is_root)
-
-
-@law
-def multiplicity_counts_roots() -> Term:
-    splits = ForAll(y, Eq(_characteristic(M, y), Product(y - f(k), (k, 1, n))))
-    return And(is_square(M), splits) >> Eq(multiplicity(M, x), _count(Eq(f(k), x), n))
 
 
 @law
@@ -184,16 +173,6 @@ def kronecker_scale() -> Term:
 
 
 @textbook(KRONECKER)
-def kronecker_add_left() -> Term:
-    return same_shape(K, L) >> Eq(kron(K + L, M), kron(K, M) + kron(L, M))
-
-
-@textbook(KRONECKER)
-def kronecker_add_right() -> Term:
-    return same_shape(K, L) >> Eq(kron(M, K + L), kron(M, K) + kron(M, L))
-
-
-@textbook(KRONECKER)
 def kronecker_identity() -> Term:
     return And(n >= 0, m >= 0) >> Eq(kron(Identity(n), Identity(m)), Identity(n * m))
 
@@ -243,13 +222,7 @@ def congruent_to_signs() -> Term:
     return is_symmetric(M) >> And(between(0, signature(M), rank(M)), normal_form)
 
 
-@textbook(WEINSTEIN)
-def swapped_characteristic() -> Term:
-    forth, back = _characteristic(M @ N, x), _characteristic(N @ M, x)
-    return BOTH_WAYS >> Eq(x ** cols(M) * forth, x ** rows(M) * back)
-
-
-@textbook(WEINSTEIN)
+@textbook("Weinstein–Aronszajn identity")
 def swapped_multiplicity() -> Term:
     extra_zeros = If(Eq(x, 0), rows(M) - cols(M), 0)
     return BOTH_WAYS >> Eq(multiplicity(M @ N, x), multiplicity(N @ M, x) + extra_zeros)

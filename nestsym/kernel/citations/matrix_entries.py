@@ -106,7 +106,8 @@ def entry_kronecker() -> Term:
 @law
 def entry_matrix_sum() -> Term:
     total = Eq(FINITE_MATRIX_SUM(F, m, n)[i, j], Sum(F(k)[i, j], (k, m, n)))
-    return And(m <= n, _inside(rows(F(m)), cols(F(m)))) >> total
+    alike = ForAll(k, same_shape(F(k), F(m)), where=between(m, k, n))
+    return And(m <= n, alike, _inside(rows(F(m)), cols(F(m)))) >> total
 
 
 @law

@@ -54,11 +54,6 @@ def matrix_limit_constant() -> Term:
 
 
 @textbook(ALGEBRA)
-def matrix_limit_unique() -> Term:
-    return And(MATRIX_TENDS_TO(F, K), MATRIX_TENDS_TO(F, L)) >> Eq(K, L)
-
-
-@textbook(ALGEBRA)
 def matrix_limit_same_tail() -> Term:
     same = ForAll(k, Eq(G(k + s), F(k)), where=k >= n)
     return And(MATRIX_TENDS_TO(F, L), same) >> MATRIX_TENDS_TO(G, L)

@@ -1,7 +1,7 @@
 """Determinant, inverse, rank, signature and eigenvalues of real matrices."""
 
 from collections.abc import Callable
-from functools import cmp_to_key, reduce
+from functools import cmp_to_key
 from itertools import pairwise
 from typing import Any
 
@@ -84,20 +84,32 @@ def _signature(a: Grid) -> fmpq:
 
 def _multiplicity(a: Grid, value: Number) -> fmpq:
     polynomial, count = _characteristic(a), 0
-    while sign(reduce(lambda total, c: total * value + c, reversed(polynomial.coeffs()))) == 0:
+    while sign(_value_at(polynomial, value)) == 0:
         polynomial, count = polynomial.derivative(), count + 1
     return fmpq(count)
+
+
+def _value_at(polynomial: fmpq_poly, point: Number) -> Number:
+    total: Number = fmpq(0)
+    for coefficient in reversed(polynomial.coeffs()):
+        total = total * point + coefficient
+    return total
 
 
 def _eigenvalue(a: Grid, place: fmpq) -> Number:
     _, factors = _characteristic(a, symmetric=True).factor()
     require(1 <= whole(place) <= a.rows)
-    roots = [(root, times) for factor, times in factors for root in _real_roots(factor)]
-    roots.sort(key=cmp_to_key(lambda first, second: sign(second[0] - first[0])))
-    return [root for root, times in roots for _ in range(times)][whole(place) - 1]
+    roots = [[root] * times for factor, times in factors for root in _real_roots(factor)]
+    roots.sort(key=cmp_to_key(_descending))
+    return [root for repeats in roots for root in repeats][whole(place) - 1]
 
 
-def _real_roots(irreducible: fmpq_poly) -> list[Number]:
+def _descending(first: list[Number], second: list[Number]) -> int:
+    """Distinct roots are ordered only if their balls are apart."""
+    return sign(second[0] - first[0])
+
+
+def _real_roots(irreducible: Any) -> list[Number]:
     if irreducible.degree() == 1:
         return [-irreducible[0] / irreducible[1]]
     return [arb(root.real) for root, _ in irreducible.complex_roots()]
