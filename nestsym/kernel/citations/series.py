@@ -127,6 +127,12 @@ def series_terms_vanish() -> Term:
 
 
 @textbook(TESTS)
+def ratio_test() -> Term:
+    known = And(Eventually(Eq(f(k + 1), g(k) * f(k)), k), TENDS_TO(g, a), abs(a) < 1)
+    return known >> And(TENDS_TO(f, 0), _converges())
+
+
+@textbook(TESTS)
 def series_power_test() -> Term:
     return And(p > 1, TendsTo(k**p * f(k), k, a)) >> _converges()
 

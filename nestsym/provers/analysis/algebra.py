@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import mul
 
 from flint import fmpq, fmpq_mpoly
@@ -43,6 +43,7 @@ class Field:
         return self.atoms.index(canonical(atom))
 
 
+@lru_cache(maxsize=1 << 12)
 def ratio_of(term: Term, *others: Term) -> Ratio:
     return Field(term, *others)(term)
 
@@ -160,6 +161,12 @@ class Ratio:
             place
         )
         return Ratio.reduced(self.field, above, self.below**2)
+
+    def factored(self) -> Term:
+        content, factors = self.factors()
+        above = product(power(factor.term(), count) for factor, count in factors if count > 0)
+        below = product(power(factor.term(), -count) for factor, count in factors if count < 0)
+        return content * above / below
 
     def term(self) -> Term:
         """The numerator multiplied out, over the denominator's factors."""

@@ -11,8 +11,6 @@ from typing import Any, TypeVar
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical, collected, linear_parts
 from nestsym.kernel.language.logic import (
-    EXISTS,
-    FORALL,
     OR,
     RELATIONS,
     TRUE,
@@ -27,14 +25,28 @@ from nestsym.kernel.language.logic import (
 )
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import INT, KernelError, Operator, Sort, Term, as_term, symbol
+from nestsym.kernel.terms import (
+    INT,
+    LAMBDA,
+    KernelError,
+    Operator,
+    Sort,
+    Term,
+    as_term,
+    subterms,
+    symbol,
+)
 from nestsym.notation.text import as_text
 from nestsym.provers import search
-from nestsym.provers.analysis.algebra import power, product, ratio_of
+from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.estimates import is_computable
-from nestsym.provers.analysis.laws import sign_facts
-from nestsym.provers.analysis.steps import by_algebra, by_logic
+from nestsym.provers.analysis.laws import facts_for
+from nestsym.provers.analysis.steps import a, by_algebra, by_arithmetic, by_logic, use
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary import samples
+from nestsym.provers.elementary.abstraction import is_quantifier_free
+from nestsym.provers.elementary.evident import EvidentSigns
+from nestsym.provers.elementary.signs import as_sign, stating
 from nestsym.provers.facts import assumed, atoms
 
 Result = TypeVar("Result")
@@ -43,6 +55,7 @@ _EASY_EFFORT = 40_000
 # In units of one easy side condition.
 _BUDGET = 2_500
 _SEARCH_COST = 25
+_UNDER_WAY = object()
 
 
 class Split(Exception):
@@ -111,13 +124,15 @@ class Context:
 
     def once(self, key: Hashable, find: Callable[[], Result]) -> Result:
         if key not in self._memory:
-            self._memory[key] = ProofFailed("the search went round in a circle")
+            self._memory[key] = _UNDER_WAY
             try:
                 self._memory[key] = find()
             except (ProofFailed, Split, KernelError) as failure:
                 self._memory[key] = failure
+        if self._memory[key] is _UNDER_WAY:
+            raise ProofFailed("the search went round in a circle")
         if isinstance(self._memory[key], Exception):
-            raise self._memory[key]
+            raise self._memory[key].with_traceback(None)
         return self._memory[key]  # type: ignore[no-any-return]
 
     def variable(self, sort: Any) -> Term:
@@ -198,8 +213,7 @@ class Context:
         if not content or [count for _, count in factors] in ([], [1]):
             return None
         parts = [self.demand(Ne(factor.term(), 0)) for factor, _ in factors]
-        factored = content * product(power(factor.term(), count) for factor, count in factors)
-        return rules.decide(goal, by_algebra(gap, factored, self.demand), *parts)
+        return by_arithmetic(goal, by_algebra(gap, ratio_of(gap).factored(), self.demand), *parts)
 
     def _search(self, goal: Term) -> Theorem:
         self.analysis.spend(_SEARCH_COST)
@@ -227,16 +241,43 @@ class Context:
         for theorem in known:
             if canonical(goal) in map(canonical, conjuncts(theorem.formula)):
                 return rules.conclude(goal, theorem)
+        known = [theorem for theorem in known if is_quantifier_free(theorem.formula)]
+        if evident := self._evident(goal):
+            return evident
+        hypotheses = tuple(k.formula for k in known if not has_binder(k.formula))
+        if any(point[goal] is False for point in samples.points(hypotheses)):
+            return None
         self.analysis.spend()
-        known = [theorem for theorem in known if theorem.formula.op not in (FORALL, EXISTS)]
-        present = dict.fromkeys(a for f in (goal, *(k.formula for k in known)) for a in atoms(f))
-        facts = [fact for atom in present for fact in sign_facts(atom)]
+        facts = facts_for(goal, *(theorem.formula for theorem in known))
         for theory in (Theory.REAL, Theory.NONLINEAR):
             with suppress(KernelError):
                 return rules.decide(goal, *known, *facts, theory=theory, effort=_EASY_EFFORT)
-            if not present and all(x.sort is not INT for x in goal.free):
+            if not facts and all(x.sort is not INT for x in goal.free):
                 break
         return None
+
+    def _evident(self, goal: Term) -> Theorem | None:
+        """A sign that shows in the shape of a term."""
+        if goal.op not in RELATIONS or goal.args[1] is not as_term(0):
+            return None
+        term, wanted = as_sign(goal) or (goal, None)
+        signs = self._signs()
+        if wanted is None or signs.sign(term) not in wanted:
+            return None
+        known = signs.proof(term)
+        return use(stating(a, signs.sign(term)) >> goal.op(a, 0), known, a=term)
+
+    def _signs(self) -> EvidentSigns:
+        def learned() -> EvidentSigns:
+            signs = EvidentSigns(self.outer and self.outer._signs())
+            signs.learn_from(self.own)
+            return signs
+
+        return self.once((EvidentSigns, len(self.known)), learned)
+
+
+def has_binder(term: Term) -> bool:
+    return any(node.op is LAMBDA for node in subterms(term, under_binders=False))
 
 
 def compared(relation: Operator, gap: Term) -> Term:

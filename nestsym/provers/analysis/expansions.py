@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import floor as round_down
+from typing import TypeVar
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
@@ -37,7 +38,15 @@ from nestsym.provers.analysis import laws, shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.derivatives import derivative_at, differentiate_nearby
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.growth import Growth, Lead, Oscillates, spelled, transferred
+from nestsym.provers.analysis.growth import (
+    Growth,
+    Imprecise,
+    Lead,
+    Monomial,
+    Oscillates,
+    spelled,
+    transferred,
+)
 from nestsym.provers.analysis.normal_form import branches, normal
 from nestsym.provers.analysis.signs import Sign
 from nestsym.provers.analysis.steps import (
@@ -58,18 +67,18 @@ from nestsym.provers.analysis.steps import (
 from nestsym.provers.analysis.tails import body_of, value_in
 from nestsym.provers.core import ProofFailed
 
+Result = TypeVar("Result")
+
 y = symbol("‹y")
 _MOST_LARGE_TERMS = 8
 
 
 class Expansion:
-    """Taylor series are cut after `order` terms, with their remainders kept as atoms.
+    """Taylor series are cut after `order` terms, with their remainders kept as atoms."""
 
-    `other` gives an equation for an atom that is not elementary, such as a sum.
-    """
-
-    def __init__(self, growth: Growth, order: int, other: Callable[[Term, Expansion], Theorem]):
-        self.growth, self.order, self.other = growth, order, other
+    def __init__(self, growth: Growth, orders: Sequence[int]) -> None:
+        self.growth, self.order = growth, orders[0]
+        self.finer = Expansion(growth, orders[1:]) if orders[1:] else None
         self.tail, self.n = growth.tail, growth.n
         self._done: dict[Term, Theorem] = {}
         self._rules: dict[Operator, Callable[[Term], Theorem]] = {
@@ -85,6 +94,15 @@ class Expansion:
             **dict.fromkeys((floor, ceil), self._rounded),
             **dict.fromkeys((ABS, MAX, MIN, If), self._chosen),
         }
+
+    def precisely(self, find: Callable[[Expansion], Result]) -> Result:
+        """With this many terms, or the fewest more that are enough."""
+        try:
+            return find(self)
+        except Imprecise:
+            if self.finer is None:
+                raise ProofFailed("the leading terms cancel to a high order") from None
+        return self.finer.precisely(find)
 
     def of(self, term: Term) -> Theorem:
         return then(tidied(term), lambda tidy: replacing(tidy, self._atom))
@@ -116,7 +134,7 @@ class Expansion:
             value = constants.analysis.evaluate(node, constants)
             return then(value, lambda term: normal(term, constants))
         if canonical(node) not in self._done:
-            rule = self._rules.get(node.op, lambda atom: self.other(atom, self))
+            rule = self._rules.get(node.op, lambda atom: self.tail.analysis.expand(atom, self))
             self._done[canonical(node)] = then(rule(node), self.of)
         return self._done[canonical(node)]
 
@@ -126,7 +144,7 @@ class Expansion:
         demand = self.tail.constants.demand
         if not ratio_of(inner).mentions(self.n):
             constant = self.growth.algebra(inner, ratio_of(inner).term())
-            return with_arguments(function(inner), lambda part: constant if part is inner else None)
+            return with_arguments(function(inner), lambda _: constant)
         if not self.order:
             smooth = derivative_at(function, point)
             values = {"f": inner, "F": function, "a": point, "b": smooth.slope}
@@ -151,26 +169,38 @@ class Expansion:
         return equation, self.growth.limit(right(equation).args[0])
 
     def _exponential(self, node: Term) -> Theorem:
-        equation = with_arguments(node, self.of)
-        return chained(
-            equation, self._large_terms_apart(right(equation).args[0], _MOST_LARGE_TERMS)
-        )
+        """The exponent may need more terms than the exponential does."""
+        argument, large, rest = self.precisely(lambda finer: finer._large_terms(node.args[0]))
+        equation, exponent = with_arguments(node, lambda _: argument), right(argument)
+        for factor, scale in large:
+            piece = factor * spelled(scale)
+            law = instance("exp_sum", x=piece, y=exponent - piece)
+            equation = within(equation, within(law, self.growth.exponential(factor, scale)))
+            exponent -= piece
+        return within(equation, self.through(LAMBDA(y, exp(y)), rest))
 
-    def _large_terms_apart(self, exponent: Term, most: int) -> Theorem:
-        outcome = self.growth.limit(exponent)
-        if isinstance(outcome, Theorem):
-            return self.through(LAMBDA(y, exp(y)), outcome)
-        if not most:
-            raise ProofFailed("an exponent has too many unbounded terms")
-        factor = value_in(outcome.tends)
-        large = factor * spelled(outcome.scale)
-        law = instance("exp_sum", x=large, y=exponent - large)
-        rest = self._large_terms_apart(exponent - large, most - 1)
-        return within(law, self.growth.exponential(factor, outcome.scale), rest)
+    def _large_terms(self, exponent: Term) -> tuple[Theorem, list[tuple[Term, Monomial]], Theorem]:
+        """A term expanded, its unbounded terms, and the limit of what they leave."""
+        equation = self.of(exponent)
+        rest, large = right(equation), []
+        for _ in range(_MOST_LARGE_TERMS):
+            found = self.growth.large_part(rest)
+            if found is None and isinstance(tends := self.growth.limit(rest), Theorem):
+                return equation, large, tends
+            if found is not None:
+                large += [
+                    (count * unit.term(), found[1])
+                    for count, unit in ratio_of(found[0]).monomials()
+                ]
+                rest = right(equation) - sum((c * spelled(scale) for c, scale in large), as_term(0))
+        raise ProofFailed("an exponent has too many unbounded terms")
+
+    def _lead(self, term: Term) -> tuple[Theorem, Lead]:
+        equation = self.of(term)
+        return equation, self.growth.lead(right(equation))
 
     def _logarithm(self, node: Term) -> Theorem:
-        argument = self.of(node.args[0])
-        lead = self.growth.lead(right(argument))
+        argument, lead = self.precisely(lambda finer: finer._lead(node.args[0]))
         if lead.sign[0] <= 0:
             raise ProofFailed(f"{as_text(node)} is not defined in the end")
         factored = chained(argument, lead.equation)
@@ -185,7 +215,7 @@ class Expansion:
             return self._simpler(node) or self._bounded(
                 instance(laws.sign_squared(), n=exponent), node
             )
-        sign, known = self.sign(base)
+        sign, known = self.precisely(lambda finer: finer.sign(base))
         if sign > 0:
             law = laws.root_as_exponential() if node.op is sqrt else "real_power"
             return use(law, known, x=base, y=exponent)

@@ -38,13 +38,13 @@ from nestsym.kernel.language.logic import (
 )
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, KernelError, Operator, Term, subterms
+from nestsym.kernel.terms import KernelError, Operator, Term, subterms
 from nestsym.kernel.values import Unknown
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis import integrals, limits, neighbourhoods, series
 from nestsym.provers.analysis.cases import Method, splitting, supposing
 from nestsym.provers.analysis.comparison import by_comparison
-from nestsym.provers.analysis.context import Analysis, Context, Split, remembered
+from nestsym.provers.analysis.context import Analysis, Context, Split, has_binder, remembered
 from nestsym.provers.analysis.denials import counter_instance
 from nestsym.provers.analysis.enclosures import by_enclosures
 from nestsym.provers.analysis.estimates import is_computable
@@ -105,7 +105,7 @@ def _prove(goal: Term, context: Context) -> Theorem:
 
 @remembered
 def _by_form(goal: Term, context: Context) -> Theorem:
-    if not _has_binder(goal):
+    if not has_binder(goal):
         return splitting(goal, context, _plain)
     if is_computable(goal):
         with suppress(Unknown):
@@ -130,10 +130,6 @@ def _by_form(goal: Term, context: Context) -> Theorem:
     return _relation(goal, context)
 
 
-def _has_binder(term: Term) -> bool:
-    return any(node.op is LAMBDA for node in subterms(term, under_binders=False))
-
-
 def _plain(goal: Term, context: Context) -> Theorem:
     if goal.op is Eq:
         return same(*goal.args, context)
@@ -144,14 +140,14 @@ def _plain(goal: Term, context: Context) -> Theorem:
 
 def _conjunction(goal: Term, context: Context) -> Theorem:
     parts = conjuncts(goal)
-    plain = And(*(part for part in parts if not _has_binder(part)))
+    plain = And(*(part for part in parts if not has_binder(part)))
     # What is claimed comes last, after the conditions for it to be defined, and fails soonest.
-    others = [_prove(part, context) for part in reversed(parts) if _has_binder(part)]
+    others = [_prove(part, context) for part in reversed(parts) if has_binder(part)]
     return rules.conclude(goal, _prove(plain, context), *others)
 
 
 def _disjunction(goal: Term, context: Context) -> Theorem:
-    for part in sorted(goal.args, key=_has_binder):
+    for part in sorted(goal.args, key=has_binder):
         with suppress(ProofFailed):
             return by_logic(goal, _prove(part, context))
     return _relation(goal, context)
@@ -219,7 +215,7 @@ def _value(unknown: Term, context: Context) -> Theorem | None:
 
 def _expand(atom: Term, expansion: Expansion) -> Theorem:
     if atom.op in _VALUES and (value := _value(atom, expansion.tail)):
-        return value
+        return series.vanishing(value, expansion) if atom.op is SUM else value
     if atom.op is SUM:
         return series.expanded_sum(atom, expansion)
     if atom.op is INTEGRAL:

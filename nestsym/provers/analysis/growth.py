@@ -8,15 +8,17 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.limits import TendsTo, TendsToInfinity
 from nestsym.kernel.language.logic import And, Eq, Ne
-from nestsym.kernel.language.numbers import DIV, MUL, POW, exp, log
+from nestsym.kernel.language.numbers import DIV, MUL, NEG, POW, exp, log
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, Term, as_term
+from nestsym.kernel.terms import NUMBER, Term, as_term
 from nestsym.provers.analysis import laws
 from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
 from nestsym.provers.analysis.context import Split
@@ -40,12 +42,14 @@ from nestsym.provers.analysis.steps import (
 )
 from nestsym.provers.analysis.tails import Tail, body_of, tidy_value, value_in, with_value
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.evident import EvidentSigns
 from nestsym.provers.equations import balanced_sum
 
 # Scales with their exponents, in a fixed order.
 Monomial = tuple[tuple[Term, int], ...]
 
 _MOST_TERMS = 1500
+_LARGEST_MULTIPLE = 16
 
 
 class Imprecise(ProofFailed):
@@ -64,6 +68,13 @@ def over(above: Monomial, below: Monomial) -> Monomial:
 
 def spelled(monomial: Monomial) -> Term:
     return product(power(scale, k) if k > 0 else power(1 / scale, -k) for scale, k in monomial)
+
+
+def _whole_multiple(constant: Term) -> tuple[int, Term]:
+    """A constant as an integer times a unit, so that exp(2x) and exp(-x) share a scale."""
+    count = ratio_of(constant).factors()[0].numerator
+    count = count if 0 < abs(count) <= _LARGEST_MULTIPLE else 1
+    return count, (ratio_of(constant) / count).term()
 
 
 @dataclass(frozen=True)
@@ -107,13 +118,37 @@ class Growth:
 
     def exponential(self, factor: Term, monomial: Monomial) -> Theorem:
         """exp of a constant times an unbounded monomial, in terms of scales."""
-        size = spelled(monomial)
-        if factor.op is NUMBER and factor.sort is INT and size.op is log:
-            positive = self._positive[size.args[0]]
-            law = instance("exp_multiple", x=size, y=factor)
-            return within(law, use("exp_log", positive, x=size.args[0]))
-        self._positive[canonical(exp(factor * size))] = instance("exp_positive", x=factor * size)
-        return reflexive(exp(factor * size))
+        size, (count, unit) = spelled(monomial), _whole_multiple(factor)
+        if unit is as_term(1) and size.op is log:
+            scale = use("exp_log", self._positive[size.args[0]], x=size.args[0])
+        else:
+            self._positive[canonical(exp(unit * size))] = instance("exp_positive", x=unit * size)
+            scale = reflexive(exp(unit * size))
+        regrouped = self.algebra(factor * size, count * (unit * size))
+        law = instance("exp_multiple", x=unit * size, y=count)
+        return within(chained(with_arguments(exp(factor * size), lambda _: regrouped), law), scale)
+
+    def large_part(self, term: Term) -> tuple[Term, Monomial] | None:
+        """The constant and the scale of the leading term, if that is unbounded. Only a proposal."""
+        ratio = ratio_of(term)
+        below = self.lead(ratio.denominator.term())
+        groups = self._grouped(ratio.numerator)
+        large = [scale for scale in groups if self.order(over(scale, below.scale)) > 0]
+        if not large:
+            return None
+        scale, _, value = self._top({scale: groups[scale] for scale in large})
+        if value is not as_term(0):
+            quotient = normal(value / value_in(below.tends), self.tail.constants)
+            return right(quotient), over(scale, below.scale)
+        lead = self.lead(term)
+        return (value_in(lead.tends), lead.scale) if self.order(lead.scale) > 0 else None
+
+    def _top(self, groups: dict[Monomial, Ratio]) -> tuple[Monomial, dict[Monomial, Ratio], Term]:
+        """The largest scale, the groups of that size, and the limit of their coefficients."""
+        scale = self._dominant(list(groups))
+        level = {own: part for own, part in groups.items() if not self.order(over(own, scale))}
+        total = self._relative({(): reduce(add, level.values())}, ())
+        return scale, level, value_in(self._normal_value(self._tends(total)))
 
     def logarithm(self, monomial: Monomial) -> Theorem:
         whole, equation = laws.positive_product([(self._positive[s], k) for s, k in monomial])
@@ -137,8 +172,10 @@ class Growth:
         return None
 
     def positive(self, monomial: Monomial) -> Theorem:
-        whole, _ = laws.positive_product([(self._positive[s], k) for s, k in monomial])
-        return transferred(self.algebra(spelled(monomial), whole.formula.args[0]), (1, whole))[1]
+        signs = EvidentSigns()
+        for scale, _ in monomial:
+            signs.learn(self._positive[scale])
+        return signs.proof(spelled(monomial))
 
     def algebra(self, left: Term, other: Term) -> Theorem:
         return by_algebra(left, other, self._nonzero)
@@ -244,14 +281,11 @@ class Growth:
         groups = self._grouped(ratio)
         if not groups:
             return self._finished((), self.algebra(term, 1 * as_term(0)))
-        scale = self._dominant(list(groups))
-        level = {own: part for own, part in groups.items() if not self.order(over(own, scale))}
-        total = sum(level.values(), ratio.field(0))
-        value = value_in(self._normal_value(self._tends(self._relative({(): total}, ()))))
+        scale, level, value = self._top(groups)
         if sign_of(value, self.tail.constants)[0]:
             cofactor = self._relative(groups, scale)
             return self._finished(scale, self.algebra(term, spelled(scale) * cofactor))
-        if total.mentions(self.n):
+        if reduce(add, level.values()).mentions(self.n):
             raise Imprecise("the leading terms cancel")
         # The leading terms cancel exactly, once scales of one size are seen to be equal.
         rest = self._relative({own: part for own, part in groups.items() if own not in level}, ())
@@ -374,10 +408,11 @@ class Growth:
             return law(
                 "limit_bounded", first, self._bounded[canonical(args[1])], f=args[0], g=args[1]
             )
-        if term.op is POW or len(args) == 1:
-            return law(
-                f"limit_{term.op.name}", first, self.tail.constants.demand, k=args[-1], **values
-            )
+        if term.op is NEG:
+            return law("limit_neg", first, **values)
+        if term.op is POW:
+            raised = law("limit_pow", first, self.tail.constants.demand, k=args[1], **values)
+            return self._normal_value(raised) if value_in(first).op is NUMBER else raised
         second = self._tends(args[1])
         values |= {"g": args[1], "b": value_in(second)}
         needs = [self.tail.constants.demand] * (term.op is DIV)

@@ -24,7 +24,7 @@ from nestsym.provers.analysis.steps import (
     right,
     use,
 )
-from nestsym.provers.analysis.sums import reduced, residual_sums
+from nestsym.provers.analysis.sums import reduced_to, residual_sums
 from nestsym.provers.core import ProofFailed
 
 # How many of the first cases are proved one by one, if the step does not hold from the start.
@@ -50,7 +50,7 @@ def _lower_bounds(n: Term, context: Context) -> Iterator[Term]:
         if known.formula.op in (Lt, Le, Gt, Ge):
             sides = known.formula.args
             small, large = sides if known.formula.op in (Lt, Le) else reversed(sides)
-            bound = collected(n - large + small + (known.formula.op in (Lt, Gt)))
+            bound = collected(n - large + small + int(known.formula.op in (Lt, Gt)))
             if (
                 linear_parts(large - small).get(n) == 1
                 and bound.sort is INT
@@ -138,5 +138,5 @@ def _by_recurrences(following: Term, gap: Term, context: Context) -> Theorem:
     pairs = zip(residual_sums(following), residual_sums(gap), strict=False)
     varying = [(new, old) for new, old in pairs if not rules.alike(new.args[0], old.args[0])]
     return rules.rewrite(
-        following, *(reduced(new, context, like=old.args[0]) for new, old in varying)
+        following, *(reduced_to(new, old.args[0], context) for new, old in varying)
     )

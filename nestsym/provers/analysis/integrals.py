@@ -31,6 +31,7 @@ from nestsym.provers.analysis.limits import deny_tends, tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
 from nestsym.provers.analysis.normal_form import branches, guessed_normal, same
 from nestsym.provers.analysis.series import decay_power
+from nestsym.provers.analysis.signs import sign_of
 from nestsym.provers.analysis.steps import (
     by_logic,
     chained,
@@ -156,7 +157,11 @@ def _without_branches(span: Span) -> Theorem:
         raise ProofFailed("the integrand has no branches")
     plain = guessed_normal(body, span.open)
     if kinks := _kinks(plain, x):
-        return _in_pieces(span, kinks)
+        with suppress(ProofFailed):
+            return _in_pieces(span, kinks)
+        for kink in kinks:
+            span.open.own.append(sign_of(kink, span.open)[1])
+        plain = guessed_abs(plain, span.open)
     return _scaled(span, as_term(1), LAMBDA(x, plain))
 
 
@@ -255,19 +260,22 @@ def _by_antiderivative(span: Span) -> Theorem:
     return use("integral_improper", inside, first, last, span.context.demand, **values)
 
 
+def _exists_in_either_order(function: Term, low: Term, high: Term, context: Context) -> Theorem:
+    x = context.variable(REAL)
+    inside = between(Min(low, high), x, Max(low, high))
+    smooth = slope_of(function(x), x, context.fixing(x, inside))
+    values = {"f": function, "g": LAMBDA(x, slope(smooth)), "a": low, "b": high}
+    return use("integral_exists", for_all(x, smooth, inside), **values)
+
+
 def _exists(span: Span) -> Theorem:
-    x, slopes = span.x, []
-
-    def smooth(inside: Context) -> Theorem:
-        found = slope_of(span.function(x), x, inside)
-        slopes.append(LAMBDA(x, slope(found)))
-        return found
-
-    with suppress(ProofFailed):
-        throughout = span.between_ends(smooth, closed=True)
-        return use("integral_exists", throughout, g=slopes[-1], **span.values)
-    inside, (first, last) = span.on_open(smooth), span.ends(span.function, _MILD_POWER)
-    values = {"g": slopes[-1], "p": as_term(_MILD_POWER), "u": value_in(first), "v": value_in(last)}
+    x = span.x
+    with suppress(ProofFailed, Split):
+        return _exists_in_either_order(span.function, span.low, span.high, span.context)
+    inside = span.on_open(partial(slope_of, span.function(x), x))
+    first, last = span.ends(span.function, _MILD_POWER)
+    rate = LAMBDA(x, inside.formula.args[0](x).args[1].args[2])
+    values = {"g": rate, "p": as_term(_MILD_POWER), "u": value_in(first), "v": value_in(last)}
     return use(
         "integral_exists_improper",
         inside,
@@ -281,6 +289,9 @@ def _exists(span: Span) -> Theorem:
 
 def prove_integral(goal: Term, context: Context) -> Theorem:
     *ends, value = goal.args
+    if rules.alike(value, INTEGRAL(*ends)):
+        with suppress(ProofFailed, Split):
+            return _exists_in_either_order(*ends, context=context)
     found = has_integral(INTEGRAL(*ends), context)
     if rules.alike(value, INTEGRAL(*ends)):
         return _with_value(found, flipped(_equation(found)))

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 
 from nestsym.kernel import rules
 from nestsym.kernel.citations.series import EULER_GAMMA
-from nestsym.kernel.language.logic import And, Eq, Ne
+from nestsym.kernel.language.logic import AND, And, Eq, Ne
 from nestsym.kernel.language.numbers import (
     POW,
     binomial,
@@ -23,9 +23,10 @@ from nestsym.kernel.language.numbers import (
 )
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
+from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms, symbol
 from nestsym.provers.analysis.estimates import enclosed
 from nestsym.provers.analysis.steps import cited, instance, reflexive, use, within
+from nestsym.provers.facts import atoms
 
 x, y = symbol("x"), symbol("y")
 m, n = symbol("m", INT), symbol("n", INT)
@@ -104,6 +105,20 @@ def positive_product(factors: Sequence[tuple[Theorem, int]]) -> tuple[Theorem, T
         use(And(x > 0, y > 0) >> (x * y > 0), first, positive, **sides),
         within(use("log_product", first, positive, **sides), first_logarithm, logarithm),
     )
+
+
+def facts_for(*formulas: Term) -> list[Theorem]:
+    """Facts about the atoms of some formulas, and the meaning of their negative powers."""
+    facts = [fact for atom in dict.fromkeys(atoms(AND(*formulas))) for fact in sign_facts(atom)]
+    for node in subterms(*formulas, under_binders=False):
+        if node.op is POW and operands(node) and node.args[1].value < 0:
+            facts.append(instance(_reciprocal_power(node.args[1]), x=node.args[0]))
+    return facts
+
+
+@cache
+def _reciprocal_power(exponent: Term) -> Theorem:
+    return rules.identity(x**exponent, 1 / x**-exponent.value)
 
 
 @lru_cache(maxsize=1 << 12)

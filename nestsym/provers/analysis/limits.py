@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import beside
@@ -23,7 +22,7 @@ from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.expansions import Expansion
-from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates
+from nestsym.provers.analysis.growth import Growth, Oscillates
 from nestsym.provers.analysis.steps import (
     by_logic,
     instance,
@@ -36,8 +35,6 @@ from nestsym.provers.analysis.steps import (
 from nestsym.provers.analysis.tails import Tail, value_in, with_value
 from nestsym.provers.core import ProofFailed
 
-Result = TypeVar("Result")
-
 _ORDERS = (0, 1, 2, 3, 4, 6, 8)
 
 
@@ -46,15 +43,7 @@ class Approach(Tail):
 
     def __init__(self, outer: Context, sort: Sort) -> None:
         super().__init__(outer, sort)
-        growth = Growth(self)
-        self._expansions = [Expansion(growth, order, self.analysis.expand) for order in _ORDERS]
-
-    def precisely(self, find: Callable[[Expansion], Result]) -> Result:
-        """With the fewest terms that are enough."""
-        for expansion in self._expansions:
-            with suppress(Imprecise):
-                return find(expansion)
-        raise ProofFailed("the leading terms cancel to a high order")
+        self.precisely = Expansion(Growth(self), _ORDERS).precisely
 
     def arrange(self, goal: Term) -> Theorem | None:
         with suppress(ProofFailed, KernelError):

@@ -93,7 +93,8 @@ class Normaliser:
 
     def __init__(self, context: Context, need: Prove) -> None:
         self.context, self.need = context, need
-        self._done: dict[tuple[Term, bool], Theorem] = {}
+        self._normal: dict[Term, Theorem] = {}
+        self._atoms: dict[Term, Theorem] = {}
         self._rules: dict[Operator, Callable[[Term], Theorem | None]] = {
             exp: lambda node: self._exponential(node.args[0]),
             log: self._logarithm,
@@ -106,6 +107,11 @@ class Normaliser:
         }
 
     def normal(self, term: Term) -> Theorem:
+        if term not in self._normal:
+            self._normal[term] = self._normalised(term) if term.args else reflexive(term)
+        return self._normal[term]
+
+    def _normalised(self, term: Term) -> Theorem:
         equation = self._folded(term)
         for _ in range(_ROUNDS):
             step = shifts.aligned(right(equation), self.context, self.need)
@@ -125,15 +131,15 @@ class Normaliser:
     def _atom(self, node: Term) -> Theorem | None:
         if not node.args:
             return None
-        if (node, True) not in self._done:
+        if node not in self._atoms:
             equation = then(with_arguments(node, self._argument), tidied)
             inner = right(equation)
             if operands(inner) is not None:
                 equation = then(equation, self._folded)
             elif step := self._exact(inner) or self._rules.get(inner.op, lambda _: None)(inner):
                 equation = chained(equation, step)
-            self._done[node, True] = equation
-        return self._done[node, True]
+            self._atoms[node] = equation
+        return self._atoms[node]
 
     def _argument(self, term: Term) -> Theorem | None:
         if term.op in (SYMBOL, NUMBER):

@@ -9,18 +9,18 @@ from nestsym.kernel import rules
 from nestsym.kernel.citations.series import HARMONIC_EXCESS, STANDARD_SERIES, Hypergeometric
 from nestsym.kernel.citations.series import a as parameter
 from nestsym.kernel.citations.series import x as argument
-from nestsym.kernel.language.limits import SERIES, TENDS_TO
+from nestsym.kernel.language.limits import SERIES, TENDS_TO, TendsTo
 from nestsym.kernel.language.logic import And, Eq, Not, between
 from nestsym.kernel.language.numbers import log, sqrt
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term, substitute
 from nestsym.provers.analysis import limits
-from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
+from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of, similar_parts
 from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.expansions import Expansion
-from nestsym.provers.analysis.limits import approach, behaviour, tends
-from nestsym.provers.analysis.normal_form import guessed_normal, same
+from nestsym.provers.analysis.limits import Approach, approach, behaviour, tends
+from nestsym.provers.analysis.normal_form import guessed_normal, normal, same
 from nestsym.provers.analysis.riemann_sums import riemann_sum
 from nestsym.provers.analysis.signs import sign_of
 from nestsym.provers.analysis.steps import (
@@ -31,6 +31,7 @@ from nestsym.provers.analysis.steps import (
     c,
     chained,
     right,
+    then,
     use,
     within,
 )
@@ -43,7 +44,9 @@ from nestsym.provers.analysis.sums import (
     termwise,
 )
 from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.analysis.telescoping import later, rational_quotient
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.equations import balanced_sum
 
 
 def series_value(term: Term, context: Context) -> Theorem:
@@ -62,12 +65,54 @@ def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
     if tail.n in low.free:
         return restarted(total, as_term(1), tail)
     with suppress(ProofFailed):
-        equation = reduced(total, tail)
+        equation = vanishing(reduced(total, tail), expansion)
         return within(
             equation, *(_standard(part, expansion) for part in residual_sums(right(equation)))
         )
     return expansion.growth.converging(
         _along(converges(SERIES(function, low), tail.constants), total, expansion)
+    )
+
+
+def _by_ratio_test(term: Term, low: Term, tail: Approach) -> Theorem:
+    """That a term tends to zero, and that its series from `low` converges."""
+    n, following = tail.n, later(term, tail.n)
+    growth = rational_quotient(following, term, n, tail)
+    if growth is None or n.sort is not INT:
+        raise ProofFailed("the terms are not hypergeometric")
+    found = tends(LAMBDA(n, growth), tail.constants)
+    if not (inside := tail.constants.holds(abs(value_in(found)) < 1)):
+        raise ProofFailed("the ratio test does not apply")
+    step = tail.eventually(same(following, growth * term, tail))
+    return tail.law("ratio_test", step, found, inside, f=term, g=growth, a=value_in(found), N=low)
+
+
+def vanishing(equation: Theorem, expansion: Expansion) -> Theorem:
+    """The value of a sum, with a name for each term that falls to zero at least geometrically.
+
+    This is quicker than finding their orders of growth, and needs no cases for their signs.
+    """
+    tail, n = expansion.tail, expansion.n
+    if expansion.order or n.sort is not INT:
+        return equation
+    equation = then(equation, lambda term: normal(term, tail))
+    parts = similar_parts(ratio_of(right(equation), n), lambda x: n in x.free and x is not n)
+    pieces, names = [], []
+    for coefficient, core in parts or ():
+        pieces.append(coefficient.term() * core)
+        if n in core.free and not residual_sums(core):
+            rise = coefficient.field(n) ** max(coefficient.degree(n), 0)
+            with suppress(ProofFailed, Split):
+                small = rise.term() * core
+                known = _by_ratio_test(small, as_term(0), approach(LAMBDA(n, n), tail.constants))
+                names.append(
+                    expansion.growth.converging(rules.conclude(TendsTo(small, n, 0), known))
+                )
+                pieces[-1] = (coefficient / rise).term() * small
+    if not names:
+        return equation
+    return within(
+        chained(equation, by_algebra(right(equation), balanced_sum(pieces), tail.demand)), *names
     )
 
 
@@ -81,7 +126,7 @@ def _along(known: Theorem, total: Term, expansion: Expansion) -> Theorem:
 
 
 def _standard(total: Term, expansion: Expansion) -> Theorem:
-    function, low, high = total.args
+    function, low, _ = total.args
     tail = expansion.tail
     if tail.n in function.free:
         raise ProofFailed("the terms vary with the end of the sum")
@@ -171,6 +216,9 @@ def converges(series: Term, context: Context) -> Theorem:
     function, low = series.args
     tail = approach(function, context)
     k, values = tail.n, {"f": function, "N": low}
+    with suppress(ProofFailed, Split):
+        known = _by_ratio_test(function(k), low, tail)
+        return rules.conclude(known.formula.args[1], known)
     for p in decay_power(function, context):
         with suppress(ProofFailed, Split):
             small = tends(LAMBDA(k, k**p * function(k)), context)

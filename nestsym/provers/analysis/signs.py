@@ -2,16 +2,15 @@
 
 from contextlib import suppress
 
-from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, linear_parts
 from nestsym.kernel.language.logic import Eq, Gt, Lt
 from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
-from nestsym.provers.analysis.algebra import power, product, ratio_of
+from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered, signs_of
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.steps import by_algebra, by_logic, instance, right
+from nestsym.provers.analysis.steps import by_algebra, by_arithmetic, by_logic, instance, right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import atoms
 
@@ -44,9 +43,8 @@ def _of_product(term: Term, context: Context) -> Sign | None:
         own, theorem = sign_of(factor.term(), context)
         sign *= own ** abs(count)
         signs.append(theorem)
-    factored = content * product(power(factor.term(), count) for factor, count in factors)
-    equation = by_algebra(term, factored, context.demand)
-    return sign, rules.decide(RELATION[sign](term, 0), equation, *signs)
+    equation = by_algebra(term, ratio_of(term).factored(), context.demand)
+    return sign, by_arithmetic(RELATION[sign](term, 0), equation, *signs)
 
 
 def _of_logarithms(term: Term, context: Context) -> Sign | None:

@@ -1,7 +1,7 @@
 """Small steps of logic. Each pattern goes to z3 once, and is then only instantiated."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
@@ -16,8 +16,10 @@ Prove = Callable[[Term], Theorem]
 
 p, q = symbol("p", BOOL), symbol("q", BOOL)
 a, b, c = map(symbol, "abc")
+_TRANSITIVE = And(Eq(a, b), Eq(b, c)) >> Eq(a, c)
 
 cited = cache(rules.cite)
+_identity = lru_cache(maxsize=1 << 12)(rules.identity)
 
 
 @cache
@@ -28,14 +30,19 @@ def valid(formula: Term) -> Theorem:
 
 def instance(law: str | Term | Theorem, /, **values: TermLike) -> Theorem:
     """A citation, a valid pattern or a theorem, with values for its symbols given by name."""
+    return _instance(law, tuple(values.items()))
+
+
+@lru_cache(maxsize=1 << 14)
+def _instance(law: str | Term | Theorem, named: tuple[tuple[str, TermLike], ...]) -> Theorem:
     theorem = cited(law) if isinstance(law, str) else valid(law) if isinstance(law, Term) else law
-    free = theorem.formula.free
+    values, free = dict(named), theorem.formula.free
     return rules.instantiate(theorem, {x: values[x.name] for x in free if x.name in values})
 
 
 def use(law: str | Term | Theorem, /, *premises: Theorem | Prove, **values: TermLike) -> Theorem:
     """The conclusion of a law. A function among the premises proves the hypotheses left over."""
-    theorem = instance(law, **values)
+    theorem = law if isinstance(law, Theorem) and not values else instance(law, **values)
     if theorem.formula.op is not Implies:
         return theorem
     given = [premise for premise in premises if isinstance(premise, Theorem)]
@@ -51,6 +58,7 @@ def right(equation: Theorem) -> Term:
     return equation.formula.args[1]
 
 
+@lru_cache(maxsize=1 << 12)
 def reflexive(term: Term) -> Theorem:
     return rules.rewrite(term)
 
@@ -64,9 +72,12 @@ def chained(first: Theorem, *rest: Theorem) -> Theorem:
     """From a = b, b = c, ... to the equation between the two ends."""
     for link in rest:
         start, middle = first.formula.args
-        if link.formula.args[0] is not right(link):
-            pattern = And(Eq(a, b), Eq(b, c)) >> Eq(a, c)
-            first = use(pattern, first, link, a=start, b=middle, c=right(link))
+        if right(link) is middle:
+            continue
+        if rules.alike(start, middle) or rules.alike(middle, right(link)):
+            first = rules.conclude(Eq(start, right(link)), first, link)
+        else:
+            first = use(_TRANSITIVE, first, link, a=start, b=middle, c=right(link))
     return first
 
 
@@ -75,7 +86,8 @@ def continued(equation: Theorem, *equations: Theorem) -> Theorem:
     return chained(equation, rules.rewrite(right(equation), *equations))
 
 
-def forward(equivalence: Theorem, theorem: Theorem) -> Theorem:
+def rewritten(theorem: Theorem, *equations: Theorem) -> Theorem:
+    equivalence = rules.rewrite(theorem.formula, *equations)
     before, after = equivalence.formula.args
     return use(And(Iff(p, q), p) >> q, equivalence, theorem, p=before, q=after)
 
@@ -85,17 +97,17 @@ def backward(equivalence: Theorem, theorem: Theorem) -> Theorem:
     return use(And(Iff(p, q), q) >> p, equivalence, theorem, p=before, q=after)
 
 
-def rewritten(theorem: Theorem, *equations: Theorem) -> Theorem:
-    return forward(rules.rewrite(theorem.formula, *equations), theorem)
-
-
 def by_algebra(left: TermLike, other: TermLike, prove: Prove) -> Theorem:
     """An identity of rational functions; `prove` shows that each divisor is not zero."""
-    return use(rules.identity(left, other), prove)
+    return use(_identity(left, other), prove)
 
 
 def by_logic(goal: Term, *premises: Theorem) -> Theorem:
     return rules.decide(goal, *premises, theory=Theory.LINEAR)
+
+
+def by_arithmetic(goal: Term, *premises: Theorem) -> Theorem:
+    return rules.decide(goal, *premises, theory=Theory.REAL)
 
 
 def joined(*theorems: Theorem) -> Theorem:
@@ -112,6 +124,7 @@ def refuting(formula: Term, *absurd: Theorem) -> Theorem:
     return by_logic(Not(formula), *(rules.discharge(theorem, formula) for theorem in absurd))
 
 
+@lru_cache(maxsize=1 << 12)
 def tidied(term: Term) -> Theorem:
     """A term equals its canonical form."""
     return rules.conclude(Eq(term, canonical(term)), reflexive(term))
@@ -147,6 +160,8 @@ def replacing(
     shape = outline(term)
     if not links:
         return reflexive(term)
+    if shape is links[0][0].args[0]:
+        return rules.conclude(Eq(term, right(links[0][1])), links[0][1])
     general = rules.rewrite(shape, *(rules.assume(link) for link, _ in links))
     general = rules.discharge(general, And(*(link for link, _ in links)))
     return rules.modus_ponens(rules.instantiate(general, before), *(known for _, known in links))

@@ -74,8 +74,14 @@ def index_of(total: Term, context: Context) -> tuple[Term, Context]:
     return k, context.fixing(k, between(total.args[1], k, total.args[2]))
 
 
-def reduced(total: Term, context: Context, like: Term | None = None) -> Theorem:
-    """A sum as boundary terms plus multiples of simpler sums, or of sums of the lambda `like`."""
+@remembered
+def reduced(total: Term, context: Context) -> Theorem:
+    """A sum as boundary terms plus multiples of simpler sums."""
+    return reduced_to(total, None, context)
+
+
+def reduced_to(total: Term, like: Term | None, context: Context) -> Theorem:
+    """With a lambda `like`, the only other sum is one of those terms."""
     function, low, high = total.args
     if empty := context.holds(high < low):
         return use("sum_empty", empty, f=function, a=low, b=high)

@@ -29,6 +29,8 @@ def value_in(tends: Theorem) -> Term:
 def with_value(tends: Theorem, equation: Theorem) -> Theorem:
     """A TendsTo formula, with its value rewritten by an equation."""
     function, value = tends.formula.args
+    if rules.alike(value, right(equation)):
+        return rules.conclude(TENDS_TO(function, right(equation)), tends)
     assert isinstance(function.sort, Arrow)
     f, a, b = symbol("f", Arrow(function.sort.inputs, REAL)), symbol("a"), symbol("b")
     pattern = And(TENDS_TO(f, a), Eq(a, b)) >> TENDS_TO(f, b)
