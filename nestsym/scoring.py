@@ -16,8 +16,8 @@ from nestsym.nested.metrics import checked_metric
 from nestsym.nested.rca import rca_links
 from nestsym.nested.solution import Progress
 from nestsym.nested.staircase import Staircase
-from nestsym.reading.tables import TableOptions, as_table
 from nestsym.reading.table import Table, numbered
+from nestsym.reading.tables import TableOptions, as_table
 
 
 @dataclass(frozen=True)

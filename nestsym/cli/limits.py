@@ -41,6 +41,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        _answer(arguments)
+    except ArithmeticError as error:
+        print(f"nestsym limits: unsettled: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _answer(arguments: argparse.Namespace) -> None:
     from nestsym.reading.table import listed
     from nestsym.scoring import Degrees, limits
 
@@ -77,9 +86,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(note, file=sys.stderr)
     for side, names in result.dropped.items():
         if names:
-            print(f"Dropped {side} without a link: {listed(names)}.", file=sys.stderr)
+            print(f"Dropped the empty {side} named {listed(names)}.", file=sys.stderr)
     print(text)
-    return 0
 
 
 def _check_paths(arguments: argparse.Namespace) -> None:

@@ -5,24 +5,26 @@ factor; the neighbours form a connected graph. Such a system obeys a maximum pri
 unknown. A point where all other excesses are negative lies above the solution: otherwise scale it
 up until it touches the solution from above, and where it touches, the excess is at least the
 solution's, which is 0. Likewise a point where they are positive lies below. Newton's method only
-proposes the two points; the signs are checked in ball arithmetic.
+proposes the two points; the signs are checked in integers.
 """
 
-from collections.abc import Callable
+from contextlib import suppress
 from math import log
 from typing import Protocol
 
+import gmpy2
 import numpy as np
-from flint import arb, ctx
-from gmpy2 import mpz
-from scipy.linalg import lu_factor, lu_solve
+from flint import arb
+from gmpy2 import mpfr, mpz
 
 from nestsym.errors import InputError
+from nestsym.nested.laplacian import Cholesky, Elimination, integers
 from nestsym.nested.links import Array
 
 MOST_UNKNOWNS = 10_000
-_MOST_NEWTON_STEPS = 1000
-_LONGEST_STEP = 30.0
+EXCESS_ERROR = 3
+_MOST_NEWTON_STEPS = 400
+_SPARE_BITS = 8
 
 
 class Balance(Protocol):
@@ -30,99 +32,130 @@ class Balance(Protocol):
         """In floats: a convex potential of the unknowns' logarithms, and minus its gradient."""
 
     def coupling(self, logs: Array) -> Array:
-        """The symmetric matrix of ∂ excess_i / ∂ log x_j; its diagonal is ignored."""
+        """The symmetric matrix of ∂ excess_i / ∂ log x_j for i ≠ j, in the type of `logs`."""
 
-    def excess(self, point: Array) -> list[arb]:
-        """The excesses at a point of large `mpz`, in balls."""
+    def excess(self, point: Array, bits: int) -> Array:
+        """At a point of `mpz`: 2^bits times the excesses, as `mpz` within EXCESS_ERROR."""
 
 
 def enclose(balance: Balance, logs: Array, bits: int) -> tuple[Array, arb]:
-    """Integers, and a ball 1 ± 2^−bits or less, whose products hold a solution."""
+    """Integers, and the ball 1 ± 2^−bits, whose products hold a solution. `logs` is a guess."""
     if len(logs) > MOST_UNKNOWNS:
         raise InputError(
             f"a block needs {len(logs):,} unknowns (the lesser of its rows and columns); "
             f"the limit is {MOST_UNKNOWNS:,}"
         )
-    logs, solve = _newton(balance, logs)
-    # Moving along `lift` lowers every excess but the pinned one at the same rate.
-    lift = solve(np.ones(len(logs)))
-    reach = int(np.abs(lift).max()) + 1
-    working_bits = bits + reach.bit_length() + 40
-    point = _integers(logs, working_bits)
-    with ctx.workprec(working_bits):
-        accuracy = 0
-        while accuracy < bits + reach.bit_length() + 2:
-            excess = balance.excess(point)[1:]
-            previous, accuracy = accuracy, -max(_exponent(value) for value in excess)
-            if accuracy <= previous:
-                raise ArithmeticError("Newton's method stalled before the scores were enclosed")
-            unit = arb(2) ** accuracy
-            step = solve(np.array([0.0, *(float(value * unit) for value in excess)]))
-            point = _moved(point, step, accuracy)
-        margin = bits + reach.bit_length()
-        above, below = _moved(point, lift, margin), _moved(point, -lift, margin)
-        if not (
-            all(value < 0 for value in balance.excess(above)[1:])
-            and all(value > 0 for value in balance.excess(below)[1:])
-            and all(np.maximum(above - point, point - below) << bits <= point)
-        ):
-            raise ArithmeticError("the scores could not be enclosed")
-        return point, arb(1, arb(2) ** -bits)
+    point = None
+    with suppress(np.linalg.LinAlgError):
+        logs, solver = _float_newton(balance, logs)
+        point = _certified(balance, _exponentials(logs), solver, bits)
+    if point is None:
+        point = _certified(balance, *_long_newton(balance, _exponentials(logs)), bits)
+    if point is None:
+        raise ArithmeticError("a block's scores could not be enclosed")
+    return point, arb(1, arb(2) ** -bits)
 
 
-def _newton(balance: Balance, logs: Array) -> tuple[Array, Callable[[Array], Array]]:
-    """The solution in floats, and a solver for the linearisation there."""
+def _certified(
+    balance: Balance, point: Array, solver: Cholesky | Elimination, bits: int
+) -> Array | None:
+    """The point, refined until the solution is provably within 2^−bits of it; or None."""
+    lift = _lift(solver, len(point))
+    working = bits + abs(lift).max().bit_length()
+    point = _lengthened(point, working)
+    last_size = last_length = mpz(1) << working
+    while True:
+        excess = balance.excess(point, working)
+        if (size := abs(excess[1:]).max()) <= 1 << _SPARE_BITS - 2:
+            break
+        step = solver.solve(excess)
+        length = abs(step).max()
+        if length >> working - 1 or (2 * size > last_size and 2 * length > last_length):
+            return None
+        point = point + (point * step >> working)
+        last_size, last_length = min(size, last_size), min(length, last_length)
+    margin = point * lift >> working
+    is_enclosed = (
+        (abs(margin) << bits <= point).all()
+        and (balance.excess(point + margin, working)[1:] < -EXCESS_ERROR).all()
+        and (balance.excess(point - margin, working)[1:] > EXCESS_ERROR).all()
+    )
+    return point if is_enclosed else None
+
+
+def _lift(solver: Cholesky | Elimination, size: int) -> Array:
+    """The move that lowers every excess but the pinned one by 2^_SPARE_BITS units."""
+    return solver.solve(np.full(size, mpz(1) << 64, object)) * (1 << _SPARE_BITS) >> 64
+
+
+def _float_newton(balance: Balance, logs: Array) -> tuple[Array, Cholesky]:
+    """The solution as far as floats can see it, and the linearisation there."""
     potential, excess = balance.estimate(logs)
-    solve, is_fresh, last_length = _linearised(balance, logs), True, np.inf
+    solver, is_fresh, last_length = Cholesky(balance.coupling(logs)), True, np.inf
     for _ in range(_MOST_NEWTON_STEPS):
-        step = solve(excess)
+        step = solver.solve_floats(excess)
         length = np.abs(step).max()
-        if is_fresh and (length < 1e-9 or last_length / 2 < length < 1e-5):
-            return logs + step, solve
+        if is_fresh and length < 1e-9:
+            return logs + step, solver
+        if is_fresh and np.abs(excess).max() < 1e-11:
+            break
         # Factoring is the dear part, so a factorisation serves while it converges quickly.
-        if not is_fresh and not 1e-12 < length < last_length / 3:
-            solve, is_fresh = _linearised(balance, logs), True
+        if not is_fresh and not 1e-13 < length < last_length / 3:
+            solver, is_fresh = Cholesky(balance.coupling(logs)), True
             continue
-        step *= min(1, _LONGEST_STEP / length)
+        step *= min(1, 30 / length)
         trial = balance.estimate(logs + step)
         # A short step is always good, and its gain is lost in the potential's rounding.
         while np.abs(step).max() > 0.1 and not trial[0] < potential - excess @ step / 10:
             step /= 2
             trial = balance.estimate(logs + step)
         logs, (potential, excess), is_fresh, last_length = logs + step, trial, False, length
-    raise ArithmeticError("Newton's method did not converge")
+    return logs, solver
 
 
-def _linearised(balance: Balance, logs: Array) -> Callable[[Array], Array]:
-    """From excesses to the change of logarithms that cancels them, with unknown 0 pinned."""
-    laplacian = balance.coupling(logs)
-    np.fill_diagonal(laplacian, 0)
-    diagonal = laplacian.sum(axis=1)
-    laplacian *= -1
-    # Far from the solution the graph may all but fall apart; the excess keeps the matrix regular.
-    np.fill_diagonal(laplacian, diagonal * (1 + 1e-15) + 1e-30)
-    laplacian[0, :] = laplacian[:, 0] = 0
-    laplacian[0, 0] = 1
-    factors = lu_factor(laplacian.T, overwrite_a=True, check_finite=False)
-    return lambda excess: np.asarray(lu_solve(factors, np.r_[0, excess[1:]], check_finite=False))
+def _long_newton(balance: Balance, point: Array) -> tuple[Array, Elimination]:
+    """Newton's method in long numbers, for a graph that all but falls apart at the solution."""
+    for count in range(_MOST_NEWTON_STEPS):
+        logs = np.array([log(int(value)) for value in point], np.longdouble)
+        solver = Elimination(balance.coupling(logs), np.argsort(logs).tolist())
+        bits = 2 * abs(_lift(solver, len(point))).max().bit_length() + 100
+        point = _lengthened(point, bits)
+        excess = balance.excess(point, bits)
+        step = solver.solve(excess)
+        if abs(step).max() << 30 < 1 << bits:
+            return point, solver
+        # Across a weak cut Newton's step is far too short, yet only the plain step suits the rest.
+        point = _searched(balance, point, step, excess @ step, bits, 2**20 if count % 2 else 1)
+    raise ArithmeticError("Newton's method did not converge on a block")
 
 
-def _integers(logs: Array, bits: int) -> Array:
-    """Integers of at least `bits` bits, in proportion to exp(logs)."""
+def _searched(
+    balance: Balance, point: Array, step: Array, slope: mpz, bits: int, longest: int
+) -> Array:
+    """point · exp(t · step/2^bits), with t doubled up to `longest` while the potential falls."""
+    with gmpy2.context(precision=bits + 64):
+        change = step / mpfr(2) ** bits
+        change -= change.min()
+
+        def moved(t: mpfr) -> Array:
+            return integers(point * np.array([gmpy2.exp(t * c) for c in change], object))
+
+        t = min(mpfr(1), 1 / change.max())
+        while t < longest and t * change.max() < 1000:
+            longer = min(2 * t, mpfr(1)) if t < 1 else 2 * t
+            if balance.excess(moved(longer), bits) @ step <= (-slope // 4 if t < 1 else 0):
+                break
+            t = longer
+        return moved(t)
+
+
+def _exponentials(logs: Array) -> Array:
+    """Integers in proportion to exp(logs)."""
     exponents, fractions = np.divmod((logs - logs.min()) / log(2), 1)
-    return _mantissas(np.exp2(fractions), 52) << exponents.astype(int).astype(object) + bits - 52
+    return integers(np.exp2(fractions) * 2.0**52) << exponents.astype(int).astype(object)
 
 
-def _moved(point: Array, change: Array, shift: int) -> Array:
-    """point · (1 + change · 2^−shift), rounded."""
-    return np.asarray(point + (point * _mantissas(change, 60) >> shift + 60))
-
-
-def _mantissas(values: Array, bits: int) -> Array:
-    return np.array([mpz(value) for value in np.ldexp(values, bits).tolist()], dtype=object)
-
-
-def _exponent(value: arb) -> int:
-    """An e with |value| < 2^e."""
-    mantissa, exponent = (abs(value).upper() + arb(2) ** -ctx.prec).upper().man_exp()
-    return int(exponent + mantissa.bit_length())
+def _lengthened(point: Array, bits: int) -> Array:
+    """The point rescaled, so that rounding it moves no excess by 2^−bits."""
+    shift = bits + 32 - point.min().bit_length()
+    return point << shift if shift >= 0 else point >> -shift

@@ -1,23 +1,8 @@
-"""How the iterates approach their limits: followed in floats, and as predicted."""
-
-from collections.abc import Iterator
+"""How fast the iterates approach a positive limit."""
 
 import numpy as np
 
 from nestsym.nested.links import Array, Links
-
-
-def log_fitness_iterates(links: Links, metric: str) -> Iterator[Array]:
-    """log F with mean F = 1 at n = 1, 2, ... Vanishing scores would underflow as they are."""
-    logs = np.zeros(links.shape[0])
-    while True:
-        if metric == "fcm":
-            log_complexity = -links.along_columns(np.logaddexp, -logs)
-        else:
-            log_complexity = links.along_columns(np.minimum, logs)
-        logs = links.along_rows(np.logaddexp, log_complexity)
-        logs -= np.logaddexp.reduce(logs) - np.log(len(logs))
-        yield logs
 
 
 def contraction(links: Links, metric: str, log_fitness: Array) -> float:

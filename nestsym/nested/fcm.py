@@ -9,7 +9,7 @@ from flint import ctx
 
 from nestsym.nested.fcm_blocks import fcm_blocks
 from nestsym.nested.fcm_powers import Pair
-from nestsym.nested.fcm_scales import LOST_BITS, standings
+from nestsym.nested.fcm_scales import CoarseWeightsError, standings
 from nestsym.nested.fcm_scores import block_scores
 from nestsym.nested.links import Array, Links, members, places
 from nestsym.nested.solution import ONE, Part, Progress, Score, Solution, as_fraction
@@ -18,7 +18,25 @@ from nestsym.nested.symmetry import twins
 
 def solve_fcm(links: Links, bits: int, exact: bool, progress: Progress) -> Solution:
     progress("finding the blocks")
-    row_block, column_block = fcm_blocks(links)
+    blocks = fcm_blocks(links)
+    # Only cycles among blocks of equal growth need spare bits, and they say so.
+    spare_bits = 0
+    while True:
+        try:
+            return _solved(links, *blocks, bits, spare_bits, exact, progress)
+        except CoarseWeightsError:
+            spare_bits = 2 * spare_bits + 100
+
+
+def _solved(
+    links: Links,
+    row_block: Array,
+    column_block: Array,
+    bits: int,
+    spare_bits: int,
+    exact: bool,
+    progress: Progress,
+) -> Solution:
     count = row_block.max() + 1
     parts = [
         Part(Fraction(len(columns), len(rows)), Fraction(0), rows, columns, [], [])
@@ -32,8 +50,8 @@ def solve_fcm(links: Links, bits: int, exact: bool, progress: Progress) -> Solut
     inner = links.keeping(upper == lower)
     rivalry = links.keeping((upper != lower) & (growth[upper] == growth[lower]))
 
-    score_bits = bits + (2 * LOST_BITS if len(rivalry.row) else 0)
-    with ctx.workprec(score_bits + 32):
+    score_bits = bits + spare_bits
+    with ctx.workprec(score_bits + 64):
         for done, (part, block) in enumerate(_blocks(parts, inner, row_block, column_block)):
             if block is None:
                 part.fitness, part.complexity = [ONE] * len(part.rows), [ONE] * len(part.columns)
@@ -47,7 +65,7 @@ def solve_fcm(links: Links, bits: int, exact: bool, progress: Progress) -> Solut
             # Blocks that share a colour are copies as far as the iteration can see.
             colours = twins(links)[0]
             kind = np.unique([colours[part.rows].min() for part in parts], return_inverse=True)[1]
-            _compare(parts, kind, inner, rivalry, kind[row_block], kind[column_block], score_bits)
+            _compare(parts, kind, inner, rivalry, kind[row_block], kind[column_block], bits)
     return Solution(parts, lambda: twins(inner, kind[row_block]))
 
 

@@ -7,8 +7,12 @@ pair after another, and takes a prop away when its force has fallen to 0. Props 
 
 from collections.abc import Iterable, Sequence
 from graphlib import TopologicalSorter
+from random import Random
 
 from flint import fmpq
+from gmpy2 import mpq
+
+from nestsym.nested.solution import as_fmpq
 
 Pair = tuple[int, int]  # the upper block, the lower block
 
@@ -19,7 +23,7 @@ def least_powers(
     """The powers, and a Lagrange multiplier for each pair whose powers differ by exactly 1."""
     forest = _Forest(sizes)
     powers = forest.powers
-    covers = _covers(pairs)
+    covers = _likeliest_first(_covers(pairs), len(sizes))
     is_settled = False
     while not is_settled:
         is_settled = True
@@ -28,7 +32,8 @@ def least_powers(
                 forest.prop_apart(upper, lower)
                 is_settled = False
     tight = [(upper, lower) for upper, lower in covers if powers[upper] - powers[lower] == 1]
-    return powers, {pair: forest.forces.get(pair, fmpq(0)) for pair in tight}
+    forces = {pair: as_fmpq(forest.forces.get(pair, 0)) for pair in tight}
+    return list(map(as_fmpq, powers)), forces
 
 
 def _covers(pairs: Iterable[Pair]) -> list[Pair]:
@@ -48,15 +53,29 @@ def _covers(pairs: Iterable[Pair]) -> list[Pair]:
     return covers
 
 
+def _likeliest_first(covers: list[Pair], count: int) -> list[Pair]:
+    """Pairs on long chains first, since their props tend to stay.
+
+    The order affects only the time. Shuffling a chain makes its trees merge in even halves.
+    """
+    below, above = [0] * count, [0] * count
+    for upper, lower in covers:
+        below[upper] = max(below[upper], below[lower] + 1)
+    for upper, lower in reversed(covers):
+        above[lower] = max(above[lower], above[upper] + 1)
+    shuffled = Random(0).sample(covers, len(covers))
+    return sorted(shuffled, key=lambda pair: -above[pair[0]] - below[pair[1]])
+
+
 class _Forest:
     def __init__(self, sizes: Sequence[int]) -> None:
         self.sizes = sizes
-        self.powers = [fmpq(0)] * len(sizes)
-        self.forces: dict[Pair, fmpq] = {}
+        self.powers = [mpq(0)] * len(sizes)
+        self.forces: dict[Pair, mpq] = {}
         self.props_at: list[dict[int, Pair]] = [{} for _ in sizes]
 
     def prop_apart(self, upper: int, lower: int) -> None:
-        force = fmpq(0)
+        force = mpq(0)
         while (shortfall := 1 - self.powers[upper] + self.powers[lower]) > 0:
             speeds, rates = self._response(upper, lower)
             parting = speeds[upper] - speeds[lower]
@@ -76,10 +95,10 @@ class _Forest:
         self.forces[upper, lower] = force
         self.props_at[upper][lower] = self.props_at[lower][upper] = (upper, lower)
 
-    def _response(self, upper: int, lower: int) -> tuple[dict[int, fmpq], list[tuple[Pair, fmpq]]]:
+    def _response(self, upper: int, lower: int) -> tuple[dict[int, mpq], list[tuple[Pair, mpq]]]:
         """How powers and forces change for each unit of force between two blocks."""
         outer_force = {upper: 1, lower: -1}
-        speeds: dict[int, fmpq] = {}
+        speeds: dict[int, mpq] = {}
         rates = []
         for root in (upper, lower):
             if root in speeds:
@@ -87,13 +106,13 @@ class _Forest:
             tree = self._tree(root)
             size = sum(self.sizes[block] for block, _ in tree)
             net = sum(outer_force.get(block, 0) for block, _ in tree)
-            speeds |= dict.fromkeys((block for block, _ in tree), fmpq(net, size))
-            # The lift, times `size`, that each branch needs from the prop that joins it to the root.
+            speeds |= dict.fromkeys((block for block, _ in tree), mpq(net, size))
+            # The lift, times `size`, that each branch needs from the prop towards the root.
             need = {b: self.sizes[b] * net - outer_force.get(b, 0) * size for b, _ in tree}
             for block, parent in reversed(tree[1:]):
                 need[parent] += need[block]
                 pair = self.props_at[block][parent]
-                rates.append((pair, fmpq(need[block] if pair[0] == block else -need[block], size)))
+                rates.append((pair, mpq(need[block] if pair[0] == block else -need[block], size)))
         return speeds, rates
 
     def _tree(self, root: int) -> list[tuple[int, int]]:

@@ -13,15 +13,17 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
+from gmpy2 import mpz
 
 from nestsym.nested.balance import enclose
 from nestsym.nested.fcm_powers import Pair, least_powers
 from nestsym.nested.links import Array, components, members
 from nestsym.nested.solution import ONE, Score
 
-# How much less precise than its weights the scales of a family with cycles may be.
-LOST_BITS = 48
+
+class CoarseWeightsError(ArithmeticError):
+    """The weights' balls are too wide to fix the scales to the bits asked for."""
 
 
 @dataclass
@@ -87,8 +89,9 @@ def _scales(nodes: list[int], ties: dict[Pair, tuple[Score, fmpq]], bits: int) -
     if len(ties) < len(nodes):
         return scales
     start = np.array([float(arb(scales[node]).log()) for node in nodes])
-    known_bits = min(arb(weight).rel_accuracy_bits() for weight, _ in ties.values())
-    point, error = enclose(_Flows(nodes, ties), start, min(bits, known_bits - LOST_BITS))
+    # Half of the spare bits are spent here; the next round may need the others.
+    known_bits = min(ctx.prec, *(arb(weight).rel_accuracy_bits() for weight, _ in ties.values()))
+    point, error = enclose(_Flows(nodes, ties), start, max(bits, (bits + known_bits) // 2))
     return {node: int(scale) * error for node, scale in zip(nodes, point, strict=True)}
 
 
@@ -107,13 +110,18 @@ class _Flows:
         return flows.sum() + self.loads @ logs, self._net(flows) - self.loads
 
     def coupling(self, logs: Array) -> Array:
-        coupling = np.zeros((self.size, self.size))
+        coupling = np.zeros((self.size, self.size), logs.dtype)
         coupling[self.upper, self.lower] = coupling[self.lower, self.upper] = self._flows(logs)
         return coupling
 
-    def excess(self, point: Array) -> list[arb]:
+    def excess(self, point: Array, bits: int) -> Array:
         scales = np.array([arb(int(scale)) for scale in point], dtype=object)
-        return list(self._net(self.weights * scales[self.lower] / scales[self.upper] - self.forces))
+        with ctx.workprec(bits + 64):
+            flows = self.weights * scales[self.lower] / scales[self.upper]
+            balls = self._net(flows - self.forces) * 2**bits
+            if not all(ball.rad() < 1 for ball in balls):
+                raise CoarseWeightsError
+            return np.array([mpz(int(ball.mid().floor().fmpz())) for ball in balls], dtype=object)
 
     def _flows(self, logs: Array) -> Array:
         return np.asarray(np.exp(self.log_weights + logs[self.lower] - logs[self.upper]))

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from nestsym.nested.balance import enclose
 from nestsym.nested.links import Array, Links
@@ -32,21 +32,23 @@ def block_scores(block: Links, bits: int, exact: bool) -> tuple[list[Score], lis
 def _fixed_point(block: Links, bits: int) -> tuple[list[Score], list[Score]]:
     sweep = _Sweep(block)
     point, error = enclose(sweep, sweep.warm_start(), bits)
-    if rational := _rational_fixed_point(block, point):
+    if rational := _rational_fixed_point(block, point, bits):
         return rational
     # Q is monotone and homogeneous in F, so it has F's relative error.
-    complexity, rounding = sweep.complexity(point)
-    complexity_error = error * rounding
+    complexity, _ = sweep.complexity(point, bits + 1)
+    complexity_error = error * arb(1, arb(2) ** -bits)
     return [int(f) * error for f in point], [int(q) * complexity_error for q in complexity]
 
 
-def _rational_fixed_point(block: Links, point: Array) -> tuple[list[Score], list[Score]] | None:
+def _rational_fixed_point(
+    block: Links, point: Array, bits: int
+) -> tuple[list[Score], list[Score]] | None:
     """Simple fractions near the point, if they are a fixed point exactly."""
     guesses = []
     for score in point:
         ratio = Fraction(int(score), int(point[0]))
         guess = ratio.limit_denominator(_GREATEST_DENOMINATOR)
-        if abs(guess - ratio) * 2**80 > ratio:
+        if abs(guess - ratio) * 2 ** (bits - 2) > ratio:
             return None
         guesses.append(as_fmpq(guess))
     fitness = np.array(guesses, dtype=object)
@@ -86,29 +88,34 @@ class _Sweep:
             return np.asarray(shares @ shares.T)
         return np.asarray((shares @ shares.T).toarray())
 
-    def excess(self, point: Array) -> list[arb]:
-        complexity, rounding = self.complexity(point)
+    def excess(self, point: Array, bits: int) -> Array:
+        rows, columns = self.block.shape
+        # No row grows by more than `columns`, so Q's error costs under one unit; two floors follow.
+        complexity, shift = self.complexity(point, bits + columns.bit_length() + 1)
         swept = self.block.along_rows(np.add, complexity)
-        growth = arb(self.block.shape[1]) / self.block.shape[0]
-        return [rounding * int(s) / int(f) - growth for s, f in zip(swept, point, strict=True)]
+        growth = (swept << bits + max(-shift, 0)) // (point << max(shift, 0))
+        return np.asarray(growth - (columns << bits) // rows)
 
-    def complexity(self, point: Array) -> tuple[Array, arb]:
-        """Integers, and a ball whose products with them hold Q. Integers add faster than balls."""
-        inverse, shift = _reciprocals(point)
-        complexity, next_shift = _reciprocals(self.block.along_columns(np.add, inverse))
-        # Each rounding down loses less than 2^−prec of its value, and they pull opposite ways.
-        return complexity, arb(1, arb(2) ** (1 - ctx.prec)) * arb(2) ** (shift - next_shift)
+    def complexity(self, point: Array, bits: int) -> tuple[Array, int]:
+        """2^shift · Q as integers, to a relative error under 2^(1 − bits), and the shift.
+
+        Each of the two roundings loses less than 2^−bits of its value, and they pull opposite ways.
+        """
+        inverse, shift = _reciprocals(point, bits)
+        complexity, next_shift = _reciprocals(self.block.along_columns(np.add, inverse), bits)
+        return complexity, next_shift - shift
 
     def _shares(self, logs: Array) -> tuple[Array, Array]:
         """Q_α/F_i on each link, and log Q, for scores of any range."""
         row, column = self.block.row, self.block.column
         least = self.block.along_columns(np.minimum, logs)
         weights = np.exp(least[column] - logs[row])
-        totals = np.bincount(column, weights)
+        totals = np.zeros_like(least)
+        np.add.at(totals, column, weights)
         return weights / totals[column], least - np.log(totals)
 
 
-def _reciprocals(values: Array) -> tuple[Array, int]:
-    """⌊2^shift / value⌋, with a shift that leaves each at least 2^prec."""
-    shift = values.max().bit_length() + ctx.prec
+def _reciprocals(values: Array, bits: int) -> tuple[Array, int]:
+    """⌊2^shift / value⌋, with a shift that leaves each at least 2^bits."""
+    shift = values.max().bit_length() + bits
     return np.array(1 << shift, dtype=object) // values, shift

@@ -24,7 +24,7 @@ from nestsym.nested.staircase_parts import staircase_parts
 Number = Fraction | Decimal | None
 # Ranks are decided at this precision or more, however few digits are shown.
 _LEAST_DIGITS = 15
-_GUARD_BITS = 32
+_GUARD_BITS = 16
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Limits:
         self.dropped = {"rows": list(network.empty_rows), "columns": list(network.empty_columns)}
         self._matrix = matrix = network.matrix
         bits = bits_for(max(digits, _LEAST_DIGITS)) + _GUARD_BITS
-        self._precision = bits + _GUARD_BITS
+        self._precision = bits + 64
         with ctx.workprec(self._precision):
             self.staircase, solution = _solve(matrix, metric, bits, exact, progress)
             self._ties = solution.ties

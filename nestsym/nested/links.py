@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -51,7 +52,8 @@ class Links:
 
     @cached_property
     def columns_of(self) -> list[list[int]]:
-        return [part.tolist() for part in np.split(self.column, self._row_starts[1:])]
+        columns, starts = self.column.tolist(), self._row_starts.tolist()
+        return [columns[start:stop] for start, stop in pairwise([*starts, len(columns)])]
 
     @cached_property
     def _row_starts(self) -> Array:

@@ -38,8 +38,8 @@ def solve_mem(links: Links, bits: int, progress: Progress) -> Solution:
             )
         else:
             lower, upper = bounds.get(index, (dict.fromkeys(level.starters, ONE),) * 2)
-        low = levels.settle(index, lower, level.rows)
-        high = low if lower == upper else levels.settle(index, upper, level.rows)
+        low = levels.settle(index, lower)
+        high = low if lower == upper else levels.settle(index, upper)
         row_bounds, column_bounds = zip(low, high, strict=True)
         rows, columns = sorted(level.rows), sorted(low[1])
         if low != high:

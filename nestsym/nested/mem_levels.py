@@ -6,16 +6,17 @@ next block, and every row whose count then drops below g is carried along by it.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from nestsym.nested.links import Links
 
 Scores = dict[int, fmpq]
+_UNREDUCED = fmpq(0)
 
 
 @dataclass(frozen=True)
@@ -54,46 +55,67 @@ class Levels:
             self.all.append(level)
         self._column_levels = self.of_column.tolist()
 
-    def columns(self, row: int, index: int) -> list[int]:
-        """The row's columns that belong to this level or a later one."""
-        return [c for c in self.links.columns_of[row] if self._column_levels[c] >= index]
-
-    def settle(
-        self, index: int, caps: Mapping[int, fmpq], wanted: list[int]
-    ) -> tuple[Scores, Scores]:
-        """Row and column scores in units of the level's growth, until `wanted` rows have theirs.
-
-        They are the greatest that stay within `caps` and at which no row grows slower than the
-        level. A row with f < g free columns, and a sum a of others, is held to a/(g − f); the least
-        such bound is final, as in Dijkstra's algorithm. Raising a cap lowers no score.
-        """
-        growth = self.all[index].growth
+    def settle(self, index: int, caps: Mapping[int, fmpq]) -> tuple[Scores, Scores]:
+        """The scores of a level's rows and columns, given caps on those of its starters."""
         rows: Scores = {}
         columns: Scores = {}
-        held: Scores = {}
-        free: dict[int, int] = {}
-        missing = set(wanted)
-        candidates = missing | caps.keys()
-        queue = [(cap, row) for row, cap in caps.items()]
-        heapify(queue)
-        while missing:
-            score, row = heappop(queue)
-            if row in rows:
-                continue
+        for row, score, claimed in self.placings(index, caps):
             rows[row] = score
-            missing.discard(row)
-            claimed = [column for column in self.columns(row, index) if column not in columns]
             columns |= dict.fromkeys(claimed, score)
-            for holder, count in Counter(self._holders(claimed)).items():
-                if holder in candidates and holder not in rows:
-                    if holder not in free:
-                        free[holder], held[holder] = len(self.columns(holder, index)), fmpq(0)
-                    free[holder] -= count
-                    held[holder] += count * score
-                    if free[holder] < growth:
-                        heappush(queue, (held[holder] / (growth - free[holder]), holder))
         return rows, columns
+
+    def placings(
+        self, index: int, caps: Mapping[int, fmpq]
+    ) -> Iterator[tuple[int, fmpq, list[int]]]:
+        """Rows from the least fit up, each with its score and the columns whose score it sets.
+
+        The scores are the greatest that stay within `caps` and at which no row grows slower than
+        the level. A row with f < g free columns, and a sum a of others, is held to a/(g − f); the
+        least such bound is final, as in Dijkstra's algorithm. Raising a cap lowers no score.
+        """
+        growth = self.all[index].growth
+        waiting = {*self.all[index].rows, *caps}
+        taken: set[int] = set()
+        free: dict[int, int] = {}
+        # Sums share the denominator `unit`, and a bound is reduced only once it leads the queue.
+        held: dict[int, fmpz] = {}
+        unit = fmpz(1)
+        queue = [(_coarse(cap.p, cap.q), cap, row) for row, cap in caps.items()]
+        heapify(queue)
+        while waiting:
+            coarse, score, row = heappop(queue)
+            if row not in waiting:
+                continue
+            if score is _UNREDUCED:
+                heappush(queue, (coarse, fmpq(held[row], unit * (growth - free[row])), row))
+                continue
+            waiting.remove(row)
+            held.pop(row, None)
+            claimed = [column for column in self._free_columns(row, index) if column not in taken]
+            taken.update(claimed)
+            yield row, score, claimed
+            if claimed and (factor := score.q // unit.gcd(score.q)) > 1:
+                unit *= factor
+                held = {holder: total * factor for holder, total in held.items()}
+            share = score.p * (unit // score.q)
+            for holder, count in Counter(self._holders(claimed)).items():
+                if holder in waiting:
+                    if holder not in free:
+                        free[holder], held[holder] = len(self._free_columns(holder, index)), fmpz()
+                    free[holder] -= count
+                    held[holder] += count * share
+                    if (spare := growth - free[holder]) > 0:
+                        heappush(queue, (_coarse(held[holder], unit * spare), _UNREDUCED, holder))
+
+    def _free_columns(self, row: int, index: int) -> list[int]:
+        """The row's columns that are free when this level starts."""
+        return [c for c in self.links.columns_of[row] if self._column_levels[c] >= index]
 
     def _holders(self, columns: list[int]) -> list[int]:
         rows_of = self.links.transposed.columns_of
         return [row for column in columns for row in rows_of[column]]
+
+
+def _coarse(numerator: fmpz, denominator: fmpz) -> int:
+    """An integer that never falls as the fraction rises, and is quicker to compare."""
+    return int((numerator << 32) // denominator)

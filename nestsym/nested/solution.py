@@ -50,7 +50,7 @@ def with_mean_one(scores: Sequence[Score]) -> list[Score]:
 
 
 def as_fmpq(value: Fraction | int) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
+    return fmpq(int(value.numerator), int(value.denominator))
 
 
 def as_fraction(value: fmpq) -> Fraction:

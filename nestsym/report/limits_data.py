@@ -10,7 +10,8 @@ from nestsym.nested.ranking import Rank
 from nestsym.report.limits_words import decay_text, decimal_number_text, lines, number_text
 
 CSV_HEADINGS = (
-    "side name rank last_rank status limit block growth power score exact_score certified".split()
+    *("side", "name", "rank", "last_rank", "status", "limit"),
+    *("block", "growth", "power", "score", "exact_score", "certified"),
 )
 
 

@@ -1,7 +1,7 @@
 """Limits as a figure: the packed matrix, and the iterates beside the predicted rates."""
 
-from collections.abc import Sequence
-from itertools import groupby, islice
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +12,11 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from nestsym.errors import InputError
-from nestsym.nested.convergence import contraction, log_fitness_iterates
+from nestsym.nested.convergence import contraction
 from nestsym.nested.hull import lower_hull
 from nestsym.nested.limits import Limits
 from nestsym.nested.links import Array, places
+from nestsym.nested.log_iteration import log_iterates
 from nestsym.report.limits_words import decay, decay_text
 
 _MOST_PIXELS = 1000
@@ -67,7 +68,7 @@ def _draw_matrix(axes: Axes, limits: Limits) -> None:
     corners = np.cumsum([(0, 0), *((len(p.columns), len(p.rows)) for p in parts)], axis=0)
     boxes = [
         [(left, bottom), (right, bottom), (right, top), (left, top)]
-        for (left, bottom), (right, top) in zip(corners, corners[1:], strict=False)
+        for (left, bottom), (right, top) in pairwise(corners)
     ]
     axes.add_collection(
         PolyCollection(boxes, facecolor="none", edgecolor="tab:orange", label="blocks")
@@ -88,10 +89,15 @@ def _logs(scores: Sequence[object]) -> Array:
     return np.array([float(arb(score).mid().log()) for score in scores])
 
 
+def _log_fitness(limits: Limits, steps: int) -> Iterator[Array]:
+    iterates = log_iterates(limits.links, limits.metric, order="sweep")
+    return (scores.log_fitness for scores in islice(iterates, 1, steps + 1))
+
+
 def _draw_error(axes: Axes, limits: Limits, steps: int) -> None:
     limit = _logs(limits.parts[0].fitness)
     errors = []
-    for logs in islice(log_fitness_iterates(limits.links, limits.metric), steps):
+    for logs in _log_fitness(limits, steps):
         errors.append(max(np.abs(logs - limit).max(), _LEAST_ERROR / 1000))
         if errors[-1] < _LEAST_ERROR:
             break
@@ -109,7 +115,7 @@ def _draw_blocks(axes: Axes, limits: Limits, steps: int) -> None:
     pairs = zip(reversed(limits.blocks), reversed(limits.parts), strict=True)
     tiers = groupby(pairs, lambda pair: decay(pair[0], top))
     shown = [next(tier) for _, tier in islice(tiers, _MOST_CURVES)]
-    iterates = islice(log_fitness_iterates(limits.links, limits.metric), steps)
+    iterates = _log_fitness(limits, steps)
     curves = np.array([[logs[part.rows].max() for _, part in shown] for logs in iterates]).T
     n = np.arange(1, steps + 1)
     for (block, _), curve in zip(shown, curves, strict=True):

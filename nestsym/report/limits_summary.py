@@ -84,7 +84,7 @@ def _remarks(limits: Limits) -> Iterator[str]:
     if "tied" in statuses:
         yield "A rank with = is a tie."
     if "unresolved" in statuses:
-        yield "A rank with ? lies in that range: the order there depends on the start, or is too close."
+        yield "A rank with ? is a range: the order in it depends on the start, or is too close."
     if loose := [str(k) for k, block in enumerate(limits.blocks, 1) if not block.certified]:
         yield f"Not certified to {limits.digits} digits: block {_listed(loose, 10)}."
     else:
