@@ -94,7 +94,12 @@ def _about(region: Region, atom: Term) -> Iterator[Theorem]:
     elif op is binomial and args[1].sort is INT:
         yield instance("binomial_negative", x=args[0], n=args[1])
     elif is_root(atom):
-        yield region.need(atom >= 0)
+        yield use(
+            "power_nonnegative" if args[1].value > 0 else "power_positive",
+            region.need,
+            x=args[0],
+            y=args[1],
+        )
     elif op is POW:
         yield instance("power_positive", x=args[0], y=args[1])
         if not region.holds(args[0] > 0):

@@ -46,6 +46,7 @@ from nestsym.provers.facts import atoms
 
 _LARGEST_MODULUS = 120
 _OBSTRUCTIONS = (2, 3, 4, 5, 7, 8, 9)
+_HIGHEST_ROOT = 12
 _RECIPROCAL = "1/"
 
 
@@ -173,7 +174,7 @@ def by_fractional_part(goal: Goal) -> Iterator[Plan]:
 
 def by_reciprocal(goal: Goal) -> Iterator[Plan]:
     """Brings infinity to zero, where a function can be compared with its value."""
-    for x in goal.variables:
+    for x in goal.variables if len(goal.variables) <= 2 else ():
         inside = any(x in atom.free for atom in atoms(goal.term))
         unbounded = x.sort is REAL and not goal.region.bounds(x)[1]
         if inside and unbounded and not x.name.startswith(_RECIPROCAL) and goal.region.holds(x > 0):
@@ -185,14 +186,10 @@ def by_removing_roots(goal: Goal) -> Iterator[Plan]:
     """Makes a root of a variable the variable, so that the function is smooth at zero."""
     for root in filter(is_root, atoms(goal.term)):
         x, exponent = root.args
-        if (
-            x in goal.variables
-            and x.sort is REAL
-            and not goal.region.holds(x >= as_term(1) / 10**6)
-        ):
-            t = goal.region.fresh(symbol("t"), goal.term)
-            degree = exponent.value.denominator
-            yield partial(_through, goal, (x, t**degree), {t: POW(x, fmpq(1, degree))}, t >= 0)
+        degree = exponent.value.denominator
+        if x in goal.variables and x.sort is REAL and degree <= _HIGHEST_ROOT:
+            yield partial(_through, goal, (x, x**degree), {x: POW(x, fmpq(1, degree))}, x >= 0)
+            return
 
 
 def _through(

@@ -18,8 +18,8 @@ from nestsym.kernel.language.logic import (
 )
 from nestsym.kernel.language.numbers import IsInteger, floor
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import Term
-from nestsym.provers.analysis.steps import by_logic
+from nestsym.kernel.terms import BOOL, Term, symbol
+from nestsym.provers.analysis.steps import by_logic, use
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
@@ -35,12 +35,14 @@ from nestsym.provers.facts import atoms
 
 
 def conjunction(region: Region, formula: Term, prove: Prover) -> Theorem:
-    proofs = []
-    for part in conjuncts(formula):
-        proofs.append(prove(region, part))
-        if comparison(part):
-            region.evident.learn(to_sign(proofs[-1]))
-    return rules.conclude(formula, *proofs)
+    return rules.conclude(formula, *(prove(region, part) for part in conjuncts(formula)))
+
+
+def one_of(disjunction: Term, theorem: Theorem) -> Theorem:
+    """A disjunction, from a theorem of one of its parts."""
+    parts = {f"part{place}": part for place, part in enumerate(disjunction.args)}
+    names = [symbol(name, BOOL) for name in parts]
+    return use(names[disjunction.args.index(theorem.formula)] >> OR(*names), theorem, **parts)
 
 
 def implication(region: Region, formula: Term, prove: Prover) -> Theorem:

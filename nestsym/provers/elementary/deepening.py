@@ -1,4 +1,8 @@
-"""The search itself: plans are tried to ever greater depth, within a budget of steps."""
+"""The search itself: the cheapest lines of proof first, within a budget of steps.
+
+Each plan has a price. A line of proof costs the sum of the prices along it, and the allowance for
+one line grows until a proof is found.
+"""
 
 from __future__ import annotations
 
@@ -8,45 +12,65 @@ from functools import partial
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
-from nestsym.kernel.language.logic import TRUE, conjuncts
+from nestsym.kernel.language.logic import OR, TRUE, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.connectives import one_of
 from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.region import Plan, Region
-from nestsym.provers.elementary.signs import as_sign, from_sign
+from nestsym.provers.elementary.signs import as_sign, comparison, from_sign, to_sign
 from nestsym.provers.elementary.strategy import Option, options
 
-BUDGET = 12_000
-_DEEPEST = 10
-_DEEPEST_SIDE_CONDITION = 2
-_MOST_NESTED = 60
+BUDGET = 10_000
+_HIGHEST_ALLOWANCE = 600
+_SIDE_ALLOWANCE = 45
+_MOST_NESTED = 70
 
 
 class OutOfSteps(Exception):
     """The budget is spent. Unlike `ProofFailed`, this ends the whole search."""
 
 
-class TooShallow(ProofFailed):
-    """A deeper search might succeed."""
+class TooDear(ProofFailed):
+    """The search could go on with this allowance."""
+
+    def __init__(self, needed: int) -> None:
+        self.needed = needed
 
 
 @dataclass
 class _Node:
     """The state of the search for one formula in one region."""
 
-    untried: Iterator[Option]
-    # Plans that may yet succeed at a greater depth, each with the depth that it uses up.
-    unfinished: list[tuple[Plan, int]] = field(default_factory=list)
-    cost: int = 0
-    depth_tried: int = -1
-    exhausted: bool = False
+    untried: Iterator[Option] | None
+    price: int = 0
+    # Plans that may yet succeed: the allowance that each needs to go on, its price, and the plan.
+    waiting: list[tuple[int, int, Plan]] = field(default_factory=list)
     busy: bool = False
+
+    def affordable(self, allowance: int) -> Iterator[tuple[int, Plan]]:
+        for entry in sorted(self.waiting, key=lambda entry: entry[0]):
+            if entry[0] <= allowance:
+                self.waiting.remove(entry)
+                yield entry[1:]
+        while self.untried and self.price <= allowance:
+            option = next(self.untried, None)
+            if option is None:
+                self.untried = None
+            elif isinstance(option, int):
+                self.price += option
+            else:
+                yield self.price, option
+
+    def failure(self) -> ProofFailed:
+        needs = [needed for needed, _, _ in self.waiting] + ([self.price] if self.untried else [])
+        return TooDear(min(needs)) if needs else ProofFailed("every plan failed")
 
 
 class Search:
-    def __init__(self, budget: int = BUDGET) -> None:
-        self.steps_left = budget
+    def __init__(self) -> None:
+        self.steps_left = BUDGET
         self._regions: dict[frozenset[Term], Region] = {}
         self._nodes: dict[tuple[Region, Term], _Node] = {}
         self._proved: dict[tuple[Region, Term], Theorem] = {}
@@ -60,79 +84,57 @@ class Search:
     def region(self, hypotheses: Iterable[Term], parent: Region | None = None) -> Region:
         parts = tuple(dict.fromkeys(part for known in hypotheses for part in conjuncts(known)))
         if frozenset(parts) not in self._regions:
-            self.spend(4)
+            self.spend(6)
             self._regions[frozenset(parts)] = Region(parts, self, parent)
         return self._regions[frozenset(parts)]
 
-    def prove(self, region: Region, formula: Term, deepest: int = _DEEPEST) -> Theorem:
-        for depth in range(deepest + 1):
+    def prove(self, region: Region, formula: Term, most: int = _HIGHEST_ALLOWANCE) -> Theorem:
+        allowance = 0
+        while allowance <= most:
             try:
-                return self._attempt(depth, region, formula)
-            except TooShallow:
-                continue
+                return self._attempt(allowance, region, formula)
+            except TooDear as dear:
+                allowance = max(dear.needed, allowance + 1)
         raise ProofFailed("no proof is this short")
 
-    def side_condition(self, region: Region, formula: Term) -> Theorem:
+    def side_condition(self, region: Region, formula: Term, plain: bool) -> Theorem:
+        most = 0 if plain or self._side_conditions else _SIDE_ALLOWANCE
         self._side_conditions += 1
         try:
-            return self.prove(
-                region, formula, max(_DEEPEST_SIDE_CONDITION + 1 - self._side_conditions, 0)
-            )
+            return self.prove(region, formula, most)
         finally:
             self._side_conditions -= 1
 
-    def _attempt(self, depth: int, region: Region, formula: Term) -> Theorem:
-        key = region, formula
-        if key not in self._proved:
-            self._proved[key] = _at_sight(region, formula) or self._searched(depth, region, formula)
-        return self._proved[key]
+    def _attempt(self, allowance: int, region: Region, formula: Term) -> Theorem:
+        if (region, formula) not in self._proved:
+            theorem = _at_sight(region, formula)
+            if theorem is None:
+                theorem = self._searched(allowance, region, formula)
+                if comparison(formula):
+                    region.evident.learn(to_sign(theorem))
+            self._proved[region, formula] = theorem
+        return self._proved[region, formula]
 
-    def _searched(self, depth: int, region: Region, formula: Term) -> Theorem:
+    def _searched(self, allowance: int, region: Region, formula: Term) -> Theorem:
         if (region, formula) not in self._nodes:
-            self.spend(1)
-            plausible = not region.refutes(formula)
-            self._nodes[region, formula] = _Node(
-                options(region, formula) if plausible else iter(())
-            )
+            self.spend(2)
+            plans = None if region.refutes(formula) else options(region, formula)
+            self._nodes[region, formula] = _Node(plans)
         node = self._nodes[region, formula]
         if node.busy or self._nested > _MOST_NESTED:
             raise ProofFailed("the search goes round in a circle")
-        if depth > node.depth_tried:
-            node.busy, self._nested = True, self._nested + 1
-            try:
-                if theorem := self._first_success(node, depth):
-                    return theorem
-            finally:
-                node.busy, self._nested = False, self._nested - 1
-            node.depth_tried = depth
-        raise (
-            ProofFailed("every plan failed")
-            if node.exhausted and not node.unfinished
-            else TooShallow
-        )
-
-    def _first_success(self, node: _Node, depth: int) -> Theorem | None:
-        earlier, node.unfinished = node.unfinished, []
-        for plan, cost in _plans(node, earlier, depth):
-            try:
-                return plan(partial(self._attempt, depth - cost))
-            except TooShallow:
-                node.unfinished.append((plan, cost))
-            except (ProofFailed, KernelError):
-                continue
-        return None
-
-
-def _plans(node: _Node, earlier: list[tuple[Plan, int]], depth: int) -> Iterator[tuple[Plan, int]]:
-    yield from earlier
-    while node.cost <= depth and not node.exhausted:
-        option = next(node.untried, ...)
-        if option is ...:
-            node.exhausted = True
-        elif option is None:
-            node.cost = 1
-        else:
-            yield option, node.cost
+        node.busy, self._nested = True, self._nested + 1
+        try:
+            for price, plan in node.affordable(allowance):
+                try:
+                    return plan(partial(self._attempt, allowance - price))
+                except TooDear as dear:
+                    node.waiting.append((dear.needed + price, price, plan))
+                except (ProofFailed, KernelError):
+                    continue
+        finally:
+            node.busy, self._nested = False, self._nested - 1
+        raise node.failure()
 
 
 def _at_sight(region: Region, formula: Term) -> Theorem | None:
@@ -141,6 +143,10 @@ def _at_sight(region: Region, formula: Term) -> Theorem | None:
     for known in region.assumptions:
         if canonical(known.formula) is canonical(formula):
             return rules.conclude(formula, known)
+    if formula.op is OR:
+        proofs = filter(None, (_at_sight(region, part) for part in formula.args[:2]))
+        proof = next(proofs, None)
+        return proof and one_of(formula, proof)
     signed = as_sign(formula)
     if signed and region.evident.sign(signed[0]) in signed[1]:
         return from_sign(formula, read_off(region, *signed))

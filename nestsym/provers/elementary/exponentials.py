@@ -120,7 +120,7 @@ def logarithm(rewriter: Rewriter, atom: Term) -> Theorem | None:
         return instance("log_exp", x=x.args[0])
     if x.op is POW and rewriter.region.holds(x.args[0] > 0):
         return rewriter.law("log_power", x=x.args[0], y=x.args[1])
-    if not rewriter.region.holds(x > 0):
+    if not rewriter.region.sign_among(x, POSITIVE):
         return None
     return _split(
         rewriter,
@@ -194,7 +194,7 @@ def power(rewriter: Rewriter, atom: Term) -> Theorem | None:
     base, exponent = atom.args
     if exponent.op is NUMBER:
         return _root(rewriter, atom) if is_root(atom) else None
-    if rewriter.region.holds(base > 0):
+    if rewriter.region.sign_among(base, POSITIVE):
         return rewriter.law("real_power", x=base, y=exponent)
     if base is as_term(0):
         return rewriter.law("power_of_zero", x=base, y=exponent)

@@ -105,14 +105,16 @@ def by_logarithms(goal: Goal) -> Iterator[Plan]:
     high = [root for root in roots if root.args[1].value.denominator > 12]
     if [atom.args[0] for atom in exponentials] == goal.variables[:1] and len(goal.variables) == 1:
         return  # Derivatives do better with a polynomial in x and exp(x).
-    for chosen in [exponentials + high, *(single if len(exponentials) > 1 else [])]:
+    together = exponentials + high
+    for chosen in [together] if len(goal.parts.grouped(together)) <= 2 else single:
         if len(goal.parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
             yield from _on_sides(goal, sides, _by_log, POSITIVE)
 
 
 def by_raising(goal: Goal) -> Iterator[Plan]:
     roots = [atom for atom in goal.parts.atoms if is_root(atom)]
-    for chosen in [roots, *([root] for root in roots if len(roots) > 1)] if roots else []:
+    apart = [[root] for root in roots if len(goal.parts.grouped(roots)) > 2]
+    for chosen in [roots, *apart] if roots else []:
         degree = lcm(*(root.args[1].value.denominator for root in chosen))
         groups = len(goal.parts.grouped(chosen))
         if (groups == 2 and degree <= 12) or (degree == 2 and groups <= 4):

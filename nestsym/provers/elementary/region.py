@@ -39,7 +39,7 @@ class Searcher(Protocol):
 
     def region(self, hypotheses: Iterable[Term], parent: Region | None = None) -> Region: ...
 
-    def side_condition(self, region: Region, formula: Term) -> Theorem: ...
+    def side_condition(self, region: Region, formula: Term, plain: bool) -> Theorem: ...
 
     def spend(self, steps: int) -> None: ...
 
@@ -79,18 +79,24 @@ class Region:
 
     def need(self, formula: Term) -> Theorem:
         """A proof of a side condition. Raises `ProofFailed` unless it is an easy one."""
-        return self.search.side_condition(self, formula)
+        return self.search.side_condition(self, formula, plain=False)
 
     def holds(self, formula: Term) -> Theorem | None:
+        """A proof of a formula, if it takes no search."""
         with suppress(ProofFailed):
-            return self.need(formula)
+            return self.search.side_condition(self, formula, plain=True)
         return None
 
     def sign_among(self, term: Term, *options: Sign) -> Sign | None:
-        """The first of these signs that the term is easily shown to have."""
-        if self.evident.sign(term) in options[0]:
-            return options[0]
-        return next((sign for sign in options if self.holds(stating(term, sign))), None)
+        """The first of these signs that the term plainly has, or else the last that it is shown to."""
+        for sign in options:
+            if self.holds(stating(term, sign)):
+                return sign
+        for sign in reversed(options) if self.points else ():
+            with suppress(ProofFailed):
+                self.need(stating(term, sign))
+                return sign
+        return None
 
     def bounds(self, x: Term) -> tuple[list[Term], list[Term]]:
         """The lower and the upper bounds, strict or not, that single hypotheses put on x."""

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from contextlib import suppress
 from nestsym.kernel import rules
+from nestsym.kernel.polynomials import operands
+from nestsym.provers.elementary.quotients import quotient
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.numbers import DIV, MUL, POW, IsInteger
 from nestsym.kernel.rules import Theorem
@@ -17,6 +20,7 @@ from nestsym.provers.facts import atoms
 
 QUICK, THOROUGH = 20_000, 400_000
 _UNITS_PER_STEP = 4_000
+_HIGHEST_POWER = 64
 
 
 def connected(formula: Term, theorems: Sequence[Theorem]) -> list[Theorem]:
@@ -53,6 +57,15 @@ def _theories(formula: Term, premises: Sequence[Theorem]) -> Iterator[Theory]:
             yield Theory.NONLINEAR
 
 
+def _spelled_powers(*formulas: Term) -> Iterator[Theorem]:
+    """Equations for the integer powers that z3 is not told about: negative ones and high ones."""
+    for node in subterms(*formulas):
+        exponent = node.args[1].value if node.op is POW and operands(node) else 0
+        if exponent < 0 or (exponent > _HIGHEST_POWER and not node.free):
+            with suppress(KernelError):
+                yield rules.identity(node, quotient(node).tidy)
+
+
 def _premises(region: Region, formula: Term, as_written: bool) -> Iterator[list[Theorem]]:
     """Ever more to tell the solver."""
     known = connected(formula, region.assumptions)
@@ -65,6 +78,7 @@ def _premises(region: Region, formula: Term, as_written: bool) -> Iterator[list[
         known += changed
         present = list(dict.fromkeys(present + _atoms(map(right, changed))))
     known += basic_facts(region, present)
+    known += _spelled_powers(formula, *(theorem.formula for theorem in known))
     yield known
     if tangents := tangent_facts(region, present):
         yield known + tangents

@@ -6,6 +6,7 @@ from functools import partial
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import AND, FALSE, Implies, conjuncts
+from nestsym.kernel.language.numbers import cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.provers.analysis.steps import right
@@ -36,18 +37,23 @@ from nestsym.provers.elementary.solver import QUICK, THOROUGH, solved
 from nestsym.provers.facts import atoms
 
 # Each of these leaves goals that are simpler in a way that cannot go on for ever.
-_SIMPLIFYING: Sequence[Method] = (
+_CASES: Sequence[Method] = (
     changes.by_residues,
     changes.by_fractional_part,
     splitting.by_operator_cases,
     splitting.by_factor_signs,
     intervals.by_boxes,
-    connectives.by_stricter_sign,
-    changes.by_relaxing,
 )
-_COSTLY: Sequence[Method] = (
+_FOR_PRODUCTS: Sequence[Method] = (
+    induction.by_listing,
+    induction.by_induction,
+    splitting.by_alternatives,
+    connectives.by_contraposition,
+)
+_FOR_IRREDUCIBLES: Sequence[Method] = (
     induction.by_listing,
     inverses.by_removing_floor,
+    changes.by_removing_roots,
     squares.by_squares,
     inverses.by_raising,
     inverses.by_logarithms,
@@ -58,13 +64,13 @@ _COSTLY: Sequence[Method] = (
     splitting.by_alternatives,
     intervals.by_cutting,
     changes.by_reciprocal,
-    changes.by_removing_roots,
     connectives.by_both_bounds,
     connectives.by_contraposition,
 )
+_PRICE_OF_ATOM, _PRICE_OF_CHOICE, _PRICE_OF_PERSISTENCE = 3, 3, 12
 
-# A plan, or None to mark that the plans after it are costly.
-Option = Plan | None
+# A plan, or a number by which the price of all later plans rises.
+Option = Plan | int
 
 
 def options(region: Region, formula: Term) -> Iterator[Option]:
@@ -105,29 +111,30 @@ def _for_sign(goal: Goal) -> Iterator[Option]:
                 yield lambda _: solved(region, formula, QUICK, as_written=True)
         yield lambda prove: transferred(equation, prove(region, stating(normal, goal.sign)))
         return
-    if goal.parts.factors and (goal.parts.content != 1 or not factoring.is_irreducible(normal)):
+    irreducible = factoring.is_irreducible(normal)
+    if goal.parts.factors and (goal.parts.content != 1 or not irreducible):
         yield from _guarded(factoring.by_factors, goal)
-        if factoring.is_irreducible(normal):
+        if irreducible:
             return
-        yield lambda _: solved(region, formula, QUICK)
-        for method in _SIMPLIFYING:
-            yield from _guarded(method, goal)
-        yield None
-        for method in (
-            induction.by_listing,
-            splitting.by_alternatives,
-            connectives.by_contraposition,
-        ):
-            yield from _guarded(method, goal)
-        return
     yield lambda _: solved(region, formula, QUICK)
-    for method in _SIMPLIFYING:
+    for method in _CASES:
         yield from _guarded(method, goal)
-    yield None
-    for method in _COSTLY:
-        yield from _guarded(method, goal)
-    if not any(atom.op.name in ("exp", "log") and atom.free for atom in atoms(normal)):
-        yield lambda _: solved(region, formula, THOROUGH)
+    methods = _FOR_IRREDUCIBLES if irreducible else _FOR_PRODUCTS
+    for method in (connectives.by_stricter_sign, changes.by_relaxing) if irreducible else ():
+        for plan in _guarded(method, goal):
+            yield plan
+            methods = (induction.by_induction, induction.by_late_relaxing)
+    yield _size(goal) * (1 if irreducible else 2)
+    for method in methods:
+        for plan in _guarded(method, goal):
+            yield from (plan, _PRICE_OF_CHOICE)
+    if not any(atom.op in (exp, log, sin, cos) and atom.free for atom in atoms(normal)):
+        yield from (_PRICE_OF_PERSISTENCE, lambda _: solved(region, formula, THOROUGH))
+
+
+def _size(goal: Goal) -> int:
+    varying = sum(bool(atom.free) for atom in atoms(goal.term))
+    return min(len(goal.parts.above), 30) + _PRICE_OF_ATOM * varying
 
 
 def _guarded(method: Method, goal: Goal) -> Iterator[Plan]:
