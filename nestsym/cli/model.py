@@ -5,9 +5,9 @@ import json
 import os
 import sys
 import warnings
-
 from typing import TYPE_CHECKING, Any
 
+from nestsym.cli.progress import progress_line
 from nestsym.cli.table_options import add_table_options, table_options
 from nestsym.errors import InputError
 
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "parameters",
         metavar="PARAMETER=VALUE",
         nargs="*",
-        help="a number, a formula, or a feature's values as in a=1/2,1/4,0; base=FILE for kronecker",
+        help="a number, a formula, or a feature's data as in a=1/2,1,0; base=FILE for kronecker",
     )
     parser.add_argument("--digits", type=int, metavar="N", help="certified digits (default: 15)")
     parser.add_argument("--all", action="store_true", help="print the matrices, however large")
@@ -54,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from nestsym.digits import checked_digits
+    from nestsym.lowrank.floating import BorderlineRank
     from nestsym.report.model_summary import summary
     from nestsym.report.model_text import as_json, as_text
 
@@ -62,18 +63,19 @@ def run(arguments: argparse.Namespace) -> int:
     digits = checked_digits(DEFAULT_DIGITS if arguments.digits is None else arguments.digits)
     # The size and rank of a Kronecker power can have more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
-    with warnings.catch_warnings(record=True) as notes:
-        warnings.simplefilter("always")
+    with warnings.catch_warnings(record=True) as notes, progress_line("reducing") as show:
+        warnings.simplefilter("always", BorderlineRank)
         model = _model(arguments)
+        show("finding the spectrum and the communicability")
+        found = summary(
+            model.reduction,
+            digits,
+            everything=arguments.all,
+            closed_forms=arguments.latex and arguments.digits is None,
+            abbreviated=not arguments.json,
+        )
     for note in notes:
         print(note.message, file=sys.stderr)
-    found = summary(
-        model.reduction,
-        digits,
-        everything=arguments.all,
-        closed_forms=arguments.latex and arguments.digits is None,
-        abbreviated=not arguments.json,
-    )
     if arguments.latex:
         from nestsym.report.model_latex import as_latex
 

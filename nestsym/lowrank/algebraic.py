@@ -1,17 +1,21 @@
 """The eigenvalues of a rational matrix B, held exactly as roots of irreducible polynomials."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly, nmod_mat
+import numpy as np
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly, nmod_mat
 
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import identity
 from nestsym.lowrank.entries import expression
+from nestsym.lowrank.newton import roots_near
 
 X = fmpq_poly([0, 1])
+# One search at this precision serves both to order the roots and to give 30 digits.
+_LEAST_BITS = 192
 _PRIME = 2**61 - 1
 FEW_EIGENVALUES = 12
 
@@ -19,7 +23,13 @@ FEW_EIGENVALUES = 12
 class Family:
     """The roots of one monic irreducible polynomial, all real, in descending order."""
 
-    def __init__(self, polynomial: fmpq_poly, multiplicity: int = 1) -> None:
+    def __init__(
+        self,
+        polynomial: fmpq_poly,
+        multiplicity: int = 1,
+        guesses: Callable[[], Sequence[float]] = list,
+    ) -> None:
+        self._guesses = guesses
         self.polynomial = polynomial / polynomial.leading_coefficient()
         self.degree = polynomial.degree()
         self.multiplicity = multiplicity
@@ -31,10 +41,16 @@ class Family:
         if self.degree == 1:
             return [-self.polynomial[0]]
         if self._precision < ctx.prec:
-            found = self.polynomial.numer().complex_roots()
-            self._balls = [root.real for root, _ in reversed(found)]
-            self._precision = ctx.prec
+            self._precision = max(ctx.prec, _LEAST_BITS)
+            with ctx.workprec(self._precision):
+                self._balls = self._isolated()
         return self._balls
+
+    def _isolated(self) -> list[arb]:
+        whole = self.polynomial.numer()
+        if self.degree > 2 * FEW_EIGENVALUES and (found := roots_near(whole, self._guesses())):
+            return found
+        return [root.real for root, _ in reversed(whole.complex_roots())]
 
     @cached_property
     def closed_forms(self) -> list[Any]:
@@ -100,11 +116,18 @@ class Spectrum:
         residues = nmod_mat(self._reduced.numer_denom()[0], _PRIME)
         return bool(residues.minpoly().degree() <= FEW_EIGENVALUES)
 
+    def _guesses(self) -> list[float]:
+        size = self._reduced.nrows()
+        floats = np.array([float(x) for x in arb_mat(self._reduced).entries()]).reshape(size, size)
+        return np.linalg.eigvals(floats).real.tolist() if np.isfinite(floats).all() else []
+
     @cached_property
     def families(self) -> list[Family]:
         size = self._reduced.nrows()
         if size <= 5 * FEW_EIGENVALUES or not self.is_short:
-            return [Family(*factor) for factor in self._reduced.charpoly().factor()[1]]
+            return [
+                Family(q, times, self._guesses) for q, times in self._reduced.charpoly().factor()[1]
+            ]
         # As in a complete graph: the traces of a few powers give the multiplicities.
         minimal = self._reduced.minpoly()
         powers = [identity(size, fmpq_mat), self._reduced]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nestsym.errors import InputError
+from nestsym.lowrank.echelon import check_exact_rank
 from nestsym.lowrank.entries import (
     CellName,
     Entries,
@@ -43,9 +44,10 @@ def of_factors(metadegrees: Any, metric: Any, tolerance: float | None = None) ->
         )
     kind = max(V.kind, Delta.kind)
     if kind is Kind.RATIONAL:
+        check_exact_rank(side)
         return Rational.of_factors(V.rationals(), Delta.rationals())
     if kind is Kind.FLOAT:
-        return Floating.of_factors(V.floats(), Delta.floats(), tolerance)
+        return Floating.of_factors(V.copy(), Delta.copy(), tolerance)
     from nestsym.lowrank.symbolic import Symbolic
 
     return Symbolic.of_factors(V.expressions(), Delta.expressions())
@@ -70,16 +72,16 @@ def of_matrix(
 
 def matrix_of_cells(values: Any, rows: Any, columns: Any, size: int, floats: bool = False) -> Any:
     """Sparse if it is large and has machine numbers. Repeated cells add up."""
-    values = read(values, "the weights")
-    weights = (values.floats() if floats else values.values).ravel()
+    entries = read(values, "the weights")
+    weights = (entries.floats() if floats or entries.kind is Kind.FLOAT else entries.values).ravel()
+    if weights.dtype.kind == "i" and np.abs(weights.astype(float)).sum() > 2**62:
+        weights = weights.astype(object)
     if size > _MOST_DENSE and weights.dtype != object:
         from scipy.sparse import coo_array
 
         return coo_array((weights, (rows, columns)), shape=(size, size))
     if size > MOST_DISTINCT_ROWS:
-        raise InputError(
-            f"with fractions in it, a matrix can have {MOST_DISTINCT_ROWS:,} rows at most"
-        )
+        raise InputError(f"a matrix of fractions can have {MOST_DISTINCT_ROWS:,} rows at most")
     matrix = np.zeros((size, size), dtype=weights.dtype)
     np.add.at(matrix, (rows, columns), weights)
     return matrix
@@ -89,9 +91,9 @@ def _of_entries(entries: Entries, tolerance: float | None) -> Reduction:
     if not len(entries.values):
         raise InputError("A is empty, but a model needs at least one node")
     if entries.kind is Kind.RATIONAL:
-        return Rational.of_matrix(entries.rationals())
+        return Rational.of_matrix(entries)
     if entries.kind is Kind.FLOAT:
-        return Floating.of_matrix(entries.floats(), tolerance)
+        return Floating.of_matrix(entries.copy(), tolerance)
     return of_factors(np.eye(len(entries.values), dtype=int), entries.values)
 
 
@@ -102,11 +104,8 @@ def _adjacency(graph: Any) -> Any:
     if not graph.is_directed():
         links += [(j, i, weight) for i, j, weight in links if i != j]
     rows, columns = (np.array([link[side] for link in links], dtype=int) for side in (0, 1))
-    weights = read([weight for *_, weight in links], "the weights")
-    values = weights.values
-    if all(type(x) is int and abs(x) < 2**31 for x in values.ravel()):
-        values = values.astype(np.int64)
-    return matrix_of_cells(values, rows, columns, len(graph), weights.kind is Kind.FLOAT)
+    weights = [weight for *_, weight in links] or np.zeros((0, 1), dtype=int)
+    return matrix_of_cells(weights, rows, columns, len(graph))
 
 
 def _merged_rows(sparse: Any, cell_name: CellName) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import sympy
@@ -92,19 +92,26 @@ def _condition(deciding: Sequence[Any], inside: set[Cell], everywhere: set[Cell]
     def within(box: Sequence[frozenset[int]], cells: set[Cell]) -> set[Cell]:
         return {cell for cell in cells if all(map(frozenset.__contains__, box, cell))}
 
-    outside, left, alternatives = everywhere - inside, set(inside), []
+    def widest(cell: Cell) -> list[frozenset[int]]:
+        box = [frozenset({value}) for value in cell]
+        for addition, place in product((SIGNS, (0,), (1,), (-1,)), reversed(range(len(box)))):
+            wider = [*box[:place], box[place].union(addition), *box[place + 1 :]]
+            gains = addition == SIGNS or within(wider, inside) > within(box, inside)
+            if gains and not within(wider, outside):
+                box = wider
+        return box
+
+    outside, left, boxes = everywhere - inside, set(inside), []
     while left:
-        box = [frozenset({value}) for value in max(left, key=lambda cell: (-cell.count(0), cell))]
-        for addition in (SIGNS, (0,), (1,), (-1,)):
-            for place in reversed(range(len(box))):
-                wider = [*box[:place], box[place].union(addition), *box[place + 1 :]]
-                gains = addition == SIGNS or within(wider, inside) > within(box, inside)
-                if gains and not within(wider, outside):
-                    box = wider
-        left -= within(box, left)
-        pairs = zip(deciding, box, strict=True)
-        alternatives.append(sympy.And(*(relation(x, s) for x, s in pairs if s in _RELATIONS)))
-    return sympy.Or(*alternatives)
+        boxes.append(widest(max(left, key=lambda cell: (-cell.count(0), cell))))
+        left -= within(boxes[-1], left)
+    for box in list(boxes):
+        if set().union(*(within(other, inside) for other in boxes if other is not box)) == inside:
+            boxes.remove(box)
+    rows = (zip(deciding, box, strict=True) for box in boxes)
+    return sympy.Or(
+        *(sympy.And(*(relation(x, s) for x, s in row if s in _RELATIONS)) for row in rows)
+    )
 
 
 def relation(quantity: Any, allowed: frozenset[int]) -> Any:

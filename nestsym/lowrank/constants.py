@@ -29,8 +29,9 @@ def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
     def enclose(node: Any) -> arb:
         if node.is_Rational:
             return arb(fmpq(int(node.p), int(node.q)))
-        if node.is_Symbol:
-            raise InputError(f"digits need numbers, but {node} has no value: use subs({node}=...)")
+        if node.is_Symbol or (node.is_Piecewise and node.free_symbols):
+            name = min(map(str, node.free_symbols))
+            raise InputError(f"digits need numbers, but {name} has no value: use subs({name}=...)")
         if node in (sympy.pi, sympy.E):
             return arb.pi() if node is sympy.pi else arb.const_e()
         if node in (sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):

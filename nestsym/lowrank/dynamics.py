@@ -46,7 +46,7 @@ _MATRIX_FUNCTIONS = {
 
 @dataclass(frozen=True)
 class State:
-    """X(t) = growth X(0) + left rightᵀ. `reduced` is U, in the basis of the model's eigenvectors."""
+    """X(t) = growth X(0) + left rightᵀ. `reduced` is U, in the basis of the eigenvectors."""
 
     reduced: Floats
     growth: float

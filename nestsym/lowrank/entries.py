@@ -4,6 +4,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
@@ -45,6 +46,9 @@ class Entries:
             return fmpq_mat(fmpz_mat(*self.values.shape, flat))
         exact = [fmpq(*x.as_integer_ratio()) if isinstance(x, float) else x for x in flat]
         return fmpq_mat(*self.values.shape, exact)
+
+    def copy(self) -> "Entries":
+        return Entries(self.values.copy(), self.kind)
 
     def floats(self) -> Floats:
         try:
@@ -123,7 +127,7 @@ def read(data: Any, name: str) -> Entries:
         raise InputError(f"{name} has {values.ndim} dimensions, but a matrix has two")
     if values.ndim < 2:
         _refuse_ragged(values.ravel(), name)
-        values = values.reshape(-1, 1)
+        values = values.reshape(-1, 1) if values.size else values.reshape(0, 0)
     if values.dtype.kind == "b":
         values = values.astype(np.int64)
     if values.dtype.kind in "iu":
@@ -131,8 +135,16 @@ def read(data: Any, name: str) -> Entries:
     if values.dtype.kind == "f" and np.isfinite(values).all():
         return Entries(values.astype(float, copy=False), Kind.FLOAT)
     flat = values.ravel().tolist()
-    if set(map(type, flat)) <= {int, fmpq}:
+    types = set(map(type, flat))
+    if types == {int}:
+        with suppress(OverflowError):
+            values = values.astype(np.int64)
+    if types <= {int, fmpq}:
         return Entries(values, Kind.RATIONAL)
+    if types <= {int, float}:
+        with suppress(OverflowError):
+            if np.isfinite(floats := values.astype(float)).all() and np.abs(floats).max() < 2**53:
+                return Entries(floats, Kind.FLOAT)
     width = values.shape[1]
     flat = [scalar(x, f"{name}[{at // width}, {at % width}]") for at, x in enumerate(flat)]
     return Entries(np.array(flat, dtype=object).reshape(values.shape), max(map(kind_of, flat)))
@@ -145,20 +157,19 @@ def _array(data: Any) -> NDArray[Any]:
         data = data.toarray()
     elif hasattr(data, "to_numpy"):
         data = data.to_numpy()
-    elif hasattr(data, "to_DM") and data.shape[0] * data.shape[1]:
-        data = _sympy_rows(data)
+    elif hasattr(data, "to_DM"):
+        data = _sympy_entries(data)
     elif hasattr(data, "tolist") and not isinstance(data, np.ndarray):
         data = data.tolist()
     # NumPy would turn a list with a large integer into floats.
     return np.asarray(data, dtype=None if isinstance(data, np.ndarray) else object)
 
 
-def _sympy_rows(matrix: Any) -> Any:
-    """Rationals come straight from SymPy's storage, which is many times faster."""
+def _sympy_entries(matrix: Any) -> NDArray[Any]:
+    """Integers come straight from SymPy's storage, which is many times faster."""
     stored = matrix._rep
-    if stored.domain.is_ZZ:
-        return [list(map(int, row)) for row in stored.to_list()]
-    return matrix.tolist()
+    flat = list(map(int, stored.to_list_flat())) if stored.domain.is_ZZ else matrix.flat()
+    return np.array(flat, dtype=object).reshape(matrix.shape)
 
 
 def _refuse_ragged(rows: NDArray[Any], name: str) -> None:
@@ -185,7 +196,7 @@ def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> E
     if entries.kind is Kind.FLOAT:
         values = entries.floats()
         if np.array_equal(values, values.T):
-            return Entries(values, Kind.FLOAT)
+            return entries
         differs = np.abs(values / 2 - values.T / 2) > 1e-13 * np.abs(values).max()
         entries = Entries(values / 2 + values.T / 2, Kind.FLOAT)
     else:

@@ -1,7 +1,7 @@
 """A model from a formula for A_ij in node features, given by their values or by their moments."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -11,6 +11,7 @@ import sympy
 from nestsym.errors import InputError
 from nestsym.lowrank import building
 from nestsym.lowrank.entries import Entries, Kind, expression, read, scalar
+from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.parameters import NODE_COUNT, matched, refuse_unknown, substituted
 from nestsym.lowrank.reduction import Reduction
 from nestsym.lowrank.separation import separated
@@ -87,38 +88,42 @@ class Formula:
 
     def with_data(self, given: Mapping[str, Any]) -> Reduction:
         columns = {x: feature_values(name, given) for name, x in self.features.items()}
-        lengths = {len(column.values) for column in columns.values()}
-        if len(lengths) > 1:
-            counts = ", ".join(
-                f"{name} has {len(columns[x].values)}" for name, x in self.features.items()
-            )
+        lengths = {name: len(columns[x].values) for name, x in self.features.items()}
+        size = max(lengths.values())
+        if min(lengths.values()) < size:
+            counts = ", ".join(f"{name} has {length}" for name, length in lengths.items())
             raise InputError(f"every feature needs one value for each node, but {counts}")
-        size = lengths.pop()
         symbols = self.metric.free_symbols | self.row.free_symbols
-        measured = {symbol: x for x, symbol in self._moments.items() if symbol in symbols}
-        free = symbols - {*measured, *columns}
+        free = symbols - {*self._moments.values(), *columns}
         numbers = {name: value for name, value in given.items() if name not in self.features}
         values = matched(free | {NODE_COUNT}, {"n": size, **numbers})
         if values[NODE_COUNT] != size:
             raise InputError(f"n is {given['n']}, but the data are for {size} nodes")
-        has_floats = any(c.kind is Kind.FLOAT for c in columns.values())
         is_numeric = free <= {*values} and not sympy.Tuple(*values.values()).free_symbols
-        evaluate = (
-            _in_floats
-            if has_floats
-            and is_numeric
-            and all(c.kind is not Kind.SYMBOLIC for c in columns.values())
-            else _exactly
-        )
-        for symbol, quantity in measured.items():
-            total = evaluate(quantity, columns, size).sum()
-            values[symbol] = expression(scalar(total, symbol.name)) / size
-        row = substituted(self.row, values)
-        metadegrees = np.array([evaluate(x, columns, size) for x in row]).reshape(-1, size).T
-        metric = substituted(self.metric, values)
-        if evaluate is _in_floats:
-            metric = np.array(metric.tolist(), dtype=float).reshape(metric.shape)
-        return building.of_factors(metadegrees, metric)
+        if not is_numeric or max(column.kind for column in columns.values()) is not Kind.FLOAT:
+            return building.of_factors(*self._factors(_exactly, columns, values))
+        metadegrees, metric = self._factors(_in_floats, columns, values)
+        floats = (read(x, name) for x, name in ((metadegrees, "V"), (metric, "Delta")))
+        model = Floating.of_factors(*floats, tolerance=None)
+
+        def exact() -> Reduction:
+            """Certified digits start from the data, and not from rounded means of them."""
+            binary = {x: read(c.rationals(), str(x)) for x, c in columns.items()}
+            return building.of_factors(*self._factors(_exactly, binary, values))
+
+        model.given = exact
+        return model
+
+    def _factors(
+        self, evaluate: Callable[..., Any], columns: Mapping[Any, Entries], given: Mapping[Any, Any]
+    ) -> tuple[Any, Any]:
+        values, size = dict(given), int(given[NODE_COUNT])
+        for quantity, symbol in self._moments.items():
+            if self.metric.has(symbol) or self.row.has(symbol):
+                total = evaluate(quantity, columns, size).sum()
+                values[symbol] = expression(scalar(total, symbol.name)) / size
+        found = [evaluate(x, columns, size) for x in substituted(self.row, values)]
+        return np.array(found).reshape(-1, size).T, substituted(self.metric, values)
 
 
 def feature_values(name: str, given: Mapping[str, Any]) -> Entries:

@@ -47,12 +47,12 @@ class Floating(Reduction):
         vectors: Floats,
         scale: float,
         tolerance: float | None,
-        given: Callable[[], Rational],
+        given: Callable[[], Reduction],
         factors: tuple[Floats, Floats] | None,
     ) -> None:
         self.size = len(vectors)
         self.tolerance = default_tolerance(self.size) if tolerance is None else tolerance
-        self._given = given
+        self.given = given
         # Those below the tolerance do not count for the rank, but still do for f(A).
         self._values, self._vectors = values, vectors
         cutoff, sizes = self.tolerance * scale, np.abs(values)
@@ -70,8 +70,8 @@ class Floating(Reduction):
             )
 
     @classmethod
-    def of_factors(cls, metadegrees: Floats, metric: Floats, tolerance: float | None) -> "Floating":
-        metadegrees, metric = metadegrees.copy(), metric.copy()
+    def of_factors(cls, V: Entries, Delta: Entries, tolerance: float | None) -> "Floating":
+        metadegrees, metric = V.floats(), Delta.floats()
         basis, triangle = np.linalg.qr(metadegrees)
         with np.errstate(over="ignore", invalid="ignore"):
             scale = formulas.network(np.abs(triangle), np.abs(metric)).max(initial=0)
@@ -83,25 +83,37 @@ class Floating(Reduction):
             basis @ rotation,
             max(scale, np.abs(values).max(initial=0)),
             tolerance,
-            lambda: Rational.of_factors(exactly(metadegrees), exactly(metric)),
+            lambda: Rational.of_factors(V.rationals(), Delta.rationals()),
             (metadegrees, metric),
         )
 
     @classmethod
-    def of_matrix(cls, matrix: Floats, tolerance: float | None) -> "Floating":
-        matrix = matrix.copy()
+    def of_matrix(cls, entries: Entries, tolerance: float | None) -> "Floating":
+        matrix = entries.floats()
         values, vectors = _sketched(matrix, tolerance) or np.linalg.eigh(matrix)
         scale = np.abs(values).max()
         if not math.isfinite(scale):
             raise InputError("the eigenvalues are too large for floats: make all entries exact")
         factors = (np.eye(len(matrix)), matrix) if len(values) == len(matrix) else None
         return cls(
-            values, vectors, scale, tolerance, lambda: Rational.of_matrix(exactly(matrix)), factors
+            values,
+            vectors,
+            scale,
+            tolerance,
+            lambda: Rational.of_matrix(entries),
+            factors,
         )
 
     @cached_property
-    def exact(self) -> Rational:
-        return self._given()
+    def exact(self) -> Reduction:
+        return self.given()
+
+    @cached_property
+    def exact_factors(self) -> Reduction:
+        """An exact model with the same metadegrees, to which Ψ refers."""
+        if self._factors and self.exact.cases()[0].rank == self.rank:
+            return self.exact
+        return Rational(exactly(self.metadegrees()), exactly(self.metric()))
 
     def cases(self) -> list[Case]:
         return [Case(self.rank, int((self._values[self._kept] > 0).sum()))]
@@ -140,13 +152,9 @@ class Floating(Reduction):
         return [flat[i * len(values) + place] for i in range(self.size) for place in places]
 
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
-        if digits is not None and isinstance(part, Core):
-            # It goes with `metadegrees()`, which need not be those of `exact`.
-            return Rational(exactly(self.metadegrees()), exactly(self.metric())).evaluate(
-                f, part, digits
-            )
         if digits is not None:
-            return self.exact.evaluate(f, part, digits)
+            exact = self.exact_factors if isinstance(part, Core) else self.exact
+            return exact.evaluate(f, part, digits)
         with np.errstate(over="ignore", invalid="ignore"):
             return self._core(f) if isinstance(part, Core) else self._part(f, part)
 
@@ -211,7 +219,7 @@ def _finite(result: Any) -> Any:
 
 
 def _sketched(matrix: Floats, tolerance: float | None) -> tuple[Floats, Floats] | None:
-    """The eigenpairs in O(n²r) from a random sample of the range, if no more than rounding is left."""
+    """Eigenpairs in O(n²r) from a random sample of the range, if only rounding is left over."""
     size, width = len(matrix), 16
     noise = min(default_tolerance(size), tolerance or math.inf) / BORDERLINE_FACTOR
     while 8 * width <= size and tolerance != 0:

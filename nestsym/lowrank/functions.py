@@ -97,7 +97,7 @@ def function_of(f: Any) -> Function:
             formula = f(z)
         except (TypeError, AttributeError) as error:
             raise InputError(
-                "f must accept a SymPy symbol: use sympy.sin, say, in place of math.sin or numpy.sin"
+                "f must accept a SymPy symbol: use sympy.sin, say, and not math.sin or numpy.sin"
             ) from error
     else:
         formula = expression(scalar(f, "f"))

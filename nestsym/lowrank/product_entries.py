@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from flint import arb, fmpq
@@ -54,13 +55,13 @@ def entry(
 
 def _rational(model: Reduction) -> Rational:
     if isinstance(model, Floating):
-        return model.exact
+        return _rational(model.exact)
     if isinstance(model, Rational):
         return model
     matrix = read(formulas.network(model.metadegrees(), model.metric()), "A")
     if matrix.kind is not Kind.RATIONAL:
         raise InputError("entries of so large a product need factors with rational entries")
-    return Rational.of_matrix(matrix.rationals())
+    return Rational.of_matrix(matrix)
 
 
 def _irrational(cells: Counter[Any]) -> list[Eigenvalue]:
@@ -75,24 +76,32 @@ def _moments(model: Rational, i: int, j: int, count: int) -> Moments:
 def _terms(cells: Counter[Any]) -> dict[Key, Any]:
     """The weight of each product of eigenvalues, exact if only rational ones take part."""
     irrational = _irrational(cells)
-    zero = (0,) * len(irrational)
-    terms: dict[Key, Any] = {(fmpq(1), zero): fmpq(1)}
+    # While they are multiplied, the powers are the digits of one integer.
+    base = cells.total() + 1
+    terms: dict[fmpq, dict[int, Any]] = {fmpq(1): {0: fmpq(1)}}
     for (model, i, j), count in cells.items():
         weights = Weights(model.spectrum, EXP)
         steps = [
-            (x.point() if x.family.degree == 1 else 1, [int(x == y) for y in irrational], weight)
+            (1, base ** irrational.index(x), weight) if x in irrational else (x.point(), 0, weight)
             for x, weight in weights.terms(_moments(model, i, j, weights.length))
         ]
         for _ in range(count):
             earlier, terms = terms, {}
-            for (rational, exponents), total in earlier.items():
-                for factor, raised, weight in steps:
-                    part = rational * factor
-                    key = (part, tuple(map(int.__add__, exponents, raised)) if part else zero)
-                    terms[key] = terms.get(key, 0) + total * weight
-            if len(terms) > MOST_TERMS:
+            for (rational, row), (factor, digit, weight) in product(earlier.items(), steps):
+                target = terms.setdefault(rational * factor, {})
+                is_kept = bool(rational * factor)
+                for powers, total in row.items():
+                    key = powers + digit if is_kept else 0
+                    target[key] = target[key] + total * weight if key in target else total * weight
+            if sum(map(len, terms.values())) > MOST_TERMS:
                 raise InputError(f"the entry is a sum of more than {MOST_TERMS:,} different terms")
-    return {key: weight for key, weight in terms.items() if not weight == 0}  # noqa: SIM201
+    return {
+        (rational, tuple(powers // base**k % base for k in range(len(irrational)))): weight
+        for rational, row in terms.items()
+        for powers, weight in row.items()
+        # A ball that merely may be zero is neither equal nor unequal to it.
+        if not weight == 0  # noqa: SIM201
+    }
 
 
 def _certified(cells: Counter[Any], f: Function, digits: int) -> arb:

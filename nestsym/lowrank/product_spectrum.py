@@ -104,12 +104,11 @@ def as_float(value: arb) -> float:
 
 def _descending(counts: Mapping[Any, int], digits: int | None) -> Pairs:
     """Products that are equal are merged, if expanding them shows it."""
-    atoms = sympy.Tuple(*counts).atoms(sympy.Rational, sympy.CRootOf)
-    radicals = {x.base for value in counts for x in value.atoms(sympy.Pow)} | {
-        x for x in atoms if not x.is_Rational
-    }
+    bases = {factor.as_base_exp()[0] for value in counts for factor in sympy.Mul.make_args(value)}
+    radicals = {base for base in bases if not base.is_Rational}
+    # Enough to tell apart two products whose factors differ in their last digit.
     longest = max((len(sympy.srepr(x)) for x in radicals), default=0)
-    widest = max((int(x.p * x.q).bit_length() for x in atoms if x.is_Rational), default=0)
+    widest = max((int(x.p * x.q).bit_length() for x in bases - radicals), default=0)
     with ctx.workprec(bits_for(digits or 1) + 256 + 16 * longest + 2 * widest):
         known = {x: ball(x) for x in radicals}
         balls = {value: ball(value, known) for value in counts}

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, reduce
 from typing import Any
 
@@ -44,7 +45,14 @@ def product(powers: Powers) -> Reduction:
         else:
             raise InputError("only a single model can be raised to a symbolic power")
         _checked_power(sum(tau for _, tau in flat if isinstance(tau, int)) or 1)
+    if any(model.kind is Kind.SYMBOLIC for model, _ in flat):
+        flat = _exact(flat, "exact")
     return flat[0][0] if len(flat) == 1 and flat[0][1] == 1 else Product(flat)
+
+
+def _exact(powers: Powers, version: str) -> list[tuple[Reduction, Any]]:
+    """Floats are made exact before they are multiplied, since rounding would spoil the digits."""
+    return [(getattr(model, version, model), tau) for model, tau in powers]
 
 
 def _checked_power(tau: Any) -> Any:
@@ -151,17 +159,23 @@ class Product(Reduction):
         return self._expanded.normal_form()
 
     def eigenvectors(self, digits: int | None) -> Any:
-        return self._expanded.eigenvectors(digits)
+        if self.kind is not Kind.FLOAT or digits is None:
+            return self._expanded.eigenvectors(digits)
+        exact = Product(_exact(self.powers, "exact"))
+        if exact.cases() != self.cases():
+            raise InputError("a factor has its rank only within the tolerance: make it exact")
+        return exact.eigenvectors(digits)
 
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
+        if self.kind is Kind.FLOAT and digits is not None:
+            version = "exact_factors" if isinstance(part, Core) else "exact"
+            return Product(_exact(self.powers, version)).evaluate(f, part, digits)
         if isinstance(part, Core):
             return self._core(f, digits)
         if isinstance(part, Entry) and self.has_nodes and not self.parameters:
-            try:
-                if digits is None or self.kind is Kind.SYMBOLIC:
+            if digits is None or self.kind is Kind.SYMBOLIC:
+                with suppress(StaysFactored):
                     return self._expanded.evaluate(f, part, digits)
-            except StaysFactored:
-                pass
             return product_entries.entry(self.powers, f, part, self.kind, digits)
         return self._expanded.evaluate(f, part, digits)
 
@@ -173,11 +187,9 @@ class Product(Reduction):
                 gram, metric, sympy.zeros(1, gram.rows), sympy.S.One * self.size, (), self.assumed
             )
             return model.evaluate(f, Core(), digits)
-        if self.kind is Kind.FLOAT and digits is None:
+        if self.kind is Kind.FLOAT:
             return building.of_factors(np.linalg.cholesky(gram).T, metric, 0).evaluate(
                 f, Core(), None
             )
-        if self.kind is Kind.FLOAT:
-            return self._expanded.evaluate(f, Core(), digits)
         exact = (read(matrix, "the product").rationals() for matrix in (metric, gram))
         return Rational(None, *exact).evaluate(f, Core(), digits)

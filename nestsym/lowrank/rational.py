@@ -3,11 +3,13 @@
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from nestsym.errors import InputError
 from nestsym.lowrank.algebraic import Spectrum, X
 from nestsym.lowrank.balls import certain, identity, polynomial_at
+from nestsym.lowrank.echelon import low_rank_basis, row_basis, submatrix
 from nestsym.lowrank.enclosure import enclose_cells, interpolated_core
 from nestsym.lowrank.entries import Entries, Kind, expression
 from nestsym.lowrank.functions import EXP, Function, undefined_at
@@ -22,22 +24,6 @@ def sympy_matrix(matrix: fmpq_mat) -> Any:
     import sympy
 
     return sympy.Matrix(matrix.nrows(), matrix.ncols(), list(map(expression, matrix.entries())))
-
-
-def _row_basis(matrix: fmpq_mat) -> tuple[fmpq_mat, list[int]]:
-    """R and the pivots I for which the symmetric matrix is Rᵀ M[I, I] R."""
-    echelon, rank = matrix.rref()
-    pivots: list[int] = []
-    for column in range(matrix.ncols()):
-        if len(pivots) < rank and echelon[len(pivots), column]:
-            pivots.append(column)
-    return (echelon if rank == matrix.nrows() else rows_of(echelon, range(rank))), pivots
-
-
-def _submatrix(matrix: fmpq_mat, kept: list[int]) -> fmpq_mat:
-    if len(kept) == matrix.nrows():
-        return matrix
-    return fmpq_mat(len(kept), len(kept), [matrix[i, j] for i in kept for j in kept])
 
 
 def _balls(value: Any) -> Any:
@@ -60,18 +46,22 @@ class Rational(Reduction):
     @classmethod
     def of_factors(cls, metadegrees: fmpq_mat, metric: fmpq_mat) -> "Rational":
         gram = metadegrees.transpose() * metadegrees
-        combinations, independent = _row_basis(gram)
+        combinations, independent = row_basis(gram)
         if len(independent) == metric.nrows() == metric.rank():
             return cls(metadegrees, metric, gram)
         metadegrees = rows_of(metadegrees.transpose(), independent).transpose()
         metric = combinations * metric * combinations.transpose()
-        basis, kept = _row_basis(metric)
-        return cls(metadegrees * basis.transpose(), _submatrix(metric, kept))
+        basis, kept = row_basis(metric)
+        return cls(metadegrees * basis.transpose(), submatrix(metric, kept))
 
     @classmethod
-    def of_matrix(cls, matrix: fmpq_mat) -> "Rational":
-        basis, kept = _row_basis(matrix)
-        return cls(basis.transpose(), _submatrix(matrix, kept))
+    def of_matrix(cls, entries: Entries) -> "Rational":
+        is_machine = np.can_cast(entries.values.dtype, np.int64)
+        if is_machine and (found := low_rank_basis(entries.values.astype(np.int64, copy=False))):
+            return cls(found[0].transpose(), found[1])
+        matrix = entries.rationals()
+        basis, kept = row_basis(matrix)
+        return cls(basis.transpose(), submatrix(matrix, kept))
 
     def cases(self) -> list[Case]:
         return [Case(self.rank, self.spectrum.signature)]

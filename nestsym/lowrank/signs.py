@@ -6,7 +6,7 @@ can make an answer longer but never wrong.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy
@@ -16,11 +16,18 @@ from nestsym.lowrank.constants import certified, sign
 SIGNS = (1, 0, -1)
 _EFFORT = 300_000
 _MOST_MILLISECONDS = 2_000
+# After so many questions that z3 could not answer, it is asked no more about that model.
+_MOST_FAILURES = 3
 _MOST_POWER = 24
 
 
 def has_sign(value: Any, wanted: int) -> Any:
     return value > 0 if wanted > 0 else value < 0 if wanted < 0 else value == 0
+
+
+@lru_cache(maxsize=256)
+def _with_real_symbols(node: Any) -> Any:
+    return node.xreplace({x: sympy.Dummy(real=True) for x in node.free_symbols if not x.is_real})
 
 
 class Signs:
@@ -29,6 +36,7 @@ class Signs:
     def __init__(self, assumed: Sequence[Any] = ()) -> None:
         self._assumed = assumed
         self._known: dict[Any, frozenset[int]] = {}
+        self._failures = 0
 
     def of(self, expression: Any) -> frozenset[int]:
         if not expression.free_symbols:
@@ -50,7 +58,12 @@ class Signs:
         """Whether all of `zeros` can be zero where none of the `others` is."""
         encoding = _Encoding(self._assumed)
         claims = [encoding.term(x) == 0 for x in zeros] + [encoding.term(x) != 0 for x in others]
-        return encoding.may_hold(claims)
+        return self._may_hold(encoding, claims)
+
+    def _may_hold(self, encoding: "_Encoding", claims: Sequence[Any]) -> bool:
+        answer = encoding.can_hold(claims) if self._failures < _MOST_FAILURES else None
+        self._failures += answer is None
+        return answer is not False
 
     def cells(
         self, expressions: Sequence[Any], defined: Sequence[Any] = ()
@@ -62,7 +75,7 @@ class Signs:
             encoding.term(expression)
 
         def extend(cell: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-            if cell and not encoding.may_hold(list(map(has_sign, terms, cell))):
+            if cell and not self._may_hold(encoding, list(map(has_sign, terms, cell))):
                 return
             if len(cell) == len(terms):
                 yield cell
@@ -89,11 +102,12 @@ class _Encoding:
     def _tactic(self) -> Any:
         return self._z3.Tactic("qfnra-nlsat")
 
-    def may_hold(self, claims: Sequence[Any]) -> bool:
+    def can_hold(self, claims: Sequence[Any]) -> bool | None:
         solver = self._tactic.solver()
         solver.set(rlimit=_EFFORT, timeout=_MOST_MILLISECONDS)
         solver.add(*self._facts, *claims)
-        return bool(solver.check() != self._z3.unsat)
+        answer = solver.check()
+        return None if answer == self._z3.unknown else bool(answer == self._z3.sat)
 
     def term(self, node: Any) -> Any:
         if node not in self._terms:
@@ -118,9 +132,7 @@ class _Encoding:
                 unknown >= z3.RealVal(near - margin),
                 unknown <= z3.RealVal(near + margin),
             ]
-        real = node.xreplace(
-            {x: sympy.Dummy(real=True) for x in node.free_symbols if not x.is_real}
-        )
+        real = _with_real_symbols(node)
         for impossible, known in zip(
             SIGNS, (real.is_nonpositive, real.is_nonzero, real.is_nonnegative), strict=True
         ):

@@ -228,7 +228,8 @@ class Symbolic(SymbolicSpectrum):
             rest = selection.only(pending)
             rows, columns, weights = rest.left.tolist(), rest.right.tolist(), middle.todok()
             for place, (i, j), offset in zip(pending, rest.cells, rest.offsets, strict=True):
-                terms = [rows[i][a] * columns[j][b] * x for (a, b), x in weights.items()]
+                shares = ((rows[i][a] * columns[j][b], x) for (a, b), x in weights.items())
+                terms = [share * x for share, x in shares if share != 0]
                 cells[place] = evaluated(sympy.Add(at_zero * offset, *terms), digits)
         return mirrored(cells, side) if isinstance(part, Core | Whole) else cells
 

@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
+from operator import mul
 from typing import Any
 
 import sympy
@@ -15,9 +16,10 @@ import sympy
 from nestsym.errors import InputError
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.signs import Signs
-from nestsym.lowrank.symbolic_roots import Factor, Z, distinct, factors, is_long, tidy
+from nestsym.lowrank.symbolic_roots import Factor, Root, Z, distinct, factors, is_long, tidy
 
 MOST_BRANCHES = 60
+_MOST_POLES_TIDIED = 3
 
 Groups = list[list[Any]]
 
@@ -90,7 +92,8 @@ def _residue_core(reduced: Any, metric: Any, setting: Setting) -> Any:
                 top = quotient
             else:
                 poles.append(factor)
-        return _piecewise(top, distinct(poles, setting.signs), setting)
+        coefficients = [tidy(c) for c in reversed(top.all_coeffs())]
+        return _piecewise(coefficients, distinct(poles, setting.signs), setting)
 
     return sympy.Matrix(*metric.shape, entry)
 
@@ -99,10 +102,12 @@ def _polynomial(factor: Factor) -> Any:
     return sympy.Poly(factor.coefficients[::-1], Z)
 
 
-def _piecewise(top: Any, orders: dict[Any, int], setting: Setting) -> Any:
+def _piecewise(top: Sequence[Any], orders: dict[Any, int], setting: Setting) -> Any:
     poles = sorted(orders, key=lambda pole: pole != 0)
     apart = {
-        (one, other): sympy.Ne(setting.names.get(other, other), setting.names.get(one, one))
+        (one, other): sympy.Ne(
+            setting.names.get(other, other), setting.names.get(one, one), evaluate=False
+        )
         for one, other in combinations(poles, 2)
         if 0 in setting.signs.of(other - one)
     }
@@ -111,18 +116,21 @@ def _piecewise(top: Any, orders: dict[Any, int], setting: Setting) -> Any:
         raise InputError(
             "the closed form has too many special cases: give the parameters values with subs()"
         )
-    branches = []
+    branches, is_opaque = [], any(pole.has(Root) for pole in poles)
     # The first branch whose groups are all apart is the one whose groups are each a single point.
     for groups in sorted(ways, key=len, reverse=True):
         merged = {group[0]: sum(orders[pole] for pole in group) for group in groups}
         inside = [pair for pair in apart if any({*pair} <= {*group} for group in groups)]
         between = [pair for pair in apart if pair not in inside]
-        if not inside or setting.signs.can_vanish(
-            *([y - x for x, y in p] for p in (inside, between))
+        if (
+            not inside
+            or is_opaque
+            or setting.signs.can_vanish(*([y - x for x, y in p] for p in (inside, between)))
         ):
             condition = sympy.And(*(apart[pair] for pair in between))
             branches.append((_residues(top, merged, setting), condition))
-    return sympy.Piecewise(*branches[:-1], (branches[-1][0], True))
+    *special, (last, _) = branches
+    return sympy.Piecewise(*special, (last, True), evaluate=False) if special else last
 
 
 def _groupings(poles: Sequence[Any], may_meet: Any) -> Iterator[Groups]:
@@ -137,21 +145,29 @@ def _groupings(poles: Sequence[Any], may_meet: Any) -> Iterator[Groups]:
                 yield [*groups[:place], [*group, last], *groups[place + 1 :]]
 
 
-def _residues(top: Any, orders: dict[Any, int], setting: Setting) -> Any:
-    """Of (f(z) - f(0)) top(z) / Π (z - pole)^order."""
+def _residues(top: Sequence[Any], orders: dict[Any, int], setting: Setting) -> Any:
+    """Of (f(z) - f(0)) top(z) / Π (z - pole)^order, from Taylor series. The constant is first."""
     # Factoring would only mangle a long radical, so a symbol stands in for it until the end.
-    stand_in = {x: sympy.Dummy() if is_long(x) else x for x in orders}
-    shown = {symbol: setting.names.get(x, x) for x, symbol in stand_in.items() if symbol != x}
-    numerator = sum(tidy(c) * Z**k for (k,), c in top.terms())
-    rise, total = setting.f(Z) - setting.at_zero, sympy.S.Zero
+    is_small = sum(orders.values()) <= _MOST_POLES_TIDIED
+    stand_in = {
+        x: sympy.Dummy() if is_small and is_long(x) else setting.names.get(x, x) for x in orders
+    }
+    shown = {symbol: setting.names.get(x, x) for x, symbol in stand_in.items() if symbol.is_Dummy}
+    rise, terms = setting.f(Z) - setting.at_zero, []
     for pole, order in orders.items():
         if pole == 0 and order == 1:
             continue
-        weight = numerator / sympy.Mul(
-            *((Z - stand_in[x]) ** orders[x] for x in orders if x != pole)
-        )
-        for k in range(order):
-            count = math.factorial(k) * math.factorial(order - 1 - k)
-            share = tidy(weight.diff(Z, order - 1 - k).xreplace({Z: stand_in[pole]}) / count)
-            total += rise.diff(Z, k).xreplace({Z: stand_in[pole]}) * share
-    return total.xreplace(shown)
+        at = stand_in[pole]
+        series = [
+            sympy.Add(*(math.comb(k, j) * top[k] * at ** (k - j) for k in range(j, len(top))))
+            for j in range(order)
+        ]
+        for other, times in orders.items():
+            if other != pole:
+                gap = at - stand_in[other]
+                inverse = [sympy.binomial(-times, j) / gap ** (times + j) for j in range(order)]
+                series = [sympy.Add(*map(mul, series, inverse[j::-1])) for j in range(order)]
+        for k, share in enumerate(reversed(series)):
+            slope = rise.diff(Z, k).xreplace({Z: at}) / math.factorial(k)
+            terms.append(slope * (tidy(share) if is_small else share))
+    return sympy.Add(*terms).xreplace(shown)

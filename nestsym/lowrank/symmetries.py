@@ -1,5 +1,7 @@
 """Internal and external transformations (Sec. 4), and the ones that map a model onto another."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from nestsym.digits import bits_for
 from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
 from nestsym.lowrank.balls import mpmath_matrix
-from nestsym.lowrank.constants import ball, certified
+from nestsym.lowrank.constants import certified
 from nestsym.lowrank.entries import Kind, read
 from nestsym.lowrank.products import as_array
 from nestsym.lowrank.rational import Rational
@@ -34,9 +36,8 @@ def vanishes(value: Any, signs: Signs) -> bool:
 def _isometry(data: Any, name: str, form: Any, model: Reduction, law: str) -> Any:
     entries = read(data, name)
     if entries.values.shape != form.shape:
-        raise InputError(
-            f"{name} must be {len(form)}×{len(form)}, not {'×'.join(map(str, entries.values.shape))}"
-        )
+        rows, columns = entries.values.shape
+        raise InputError(f"{name} must be {len(form)}×{len(form)}, not {rows}×{columns}")
     if max(entries.kind, model.kind) is Kind.FLOAT or (
         entries.kind is Kind.FLOAT and not model.parameters
     ):
@@ -142,69 +143,66 @@ def equivalence(one: Reduction, other: Reduction, digits: int | None) -> Equival
         return None
     one.check_whole()
     other.check_nodes()
+    models = (one, other)
     factors = [as_array(x) for x in (one.metadegrees(), one.metric(), other.metadegrees())]
     if Kind.FLOAT in (one.kind, other.kind):
         if digits is not None:
-            raise InputError(
-                "float models agree only within a tolerance, so S and Q have no certain digits"
-            )
-        vectors = [float_eigenvectors(model) for model in (one, other)]
-        return Equivalence(
-            *_aligned(*vectors, float_spectrum(one), *(x.astype(float) for x in factors))
-        )
-    if digits is None:
-        vectors = [as_array(model.eigenvectors(None)) for model in (one, other)]
-        values = np.array(_repeated(one, None), dtype=object)
-        return Equivalence(
-            *(read(x, "S").expressions() for x in _aligned(*vectors, values, *factors))
-        )
-    return _certified(one, other, factors, digits)
+            raise InputError("float models agree only within a tolerance: S and Q have no digits")
+        frames = [np.linalg.qr(float_eigenvectors(x), mode="complete")[0] for x in models]
+        values = float_spectrum(one)
+        return Equivalence(*_aligned(frames, values, *(x.astype(float) for x in factors)))
+    kernels = [as_array(_kernel_basis(x)) for x in models]
+    if digits is not None:
+        return _certified(models, kernels, factors, digits)
+    frames = [
+        np.hstack([as_array(x.eigenvectors(None)), rest])
+        for x, rest in zip(models, kernels, strict=True)
+    ]
+    found = _aligned(frames, np.array(_repeated(one, None), dtype=object), *factors)
+    return Equivalence(*(sympy.Matrix(*x.shape, x.ravel().tolist()) for x in found))
 
 
-def _certified(one: Reduction, other: Reduction, factors: list[Any], digits: int) -> Equivalence:
+def _kernel_basis(model: Reduction) -> Any:
+    """Orthonormal columns that span L, the null space of A."""
+    signs, found = Signs(model.assumed), []
+    for x in model.metadegrees().T.nullspace(iszerofunc=signs.is_zero):
+        for y, square in found:
+            x = x - y * (y.dot(x) / square)
+        x = x.applyfunc(
+            lambda entry: entry if entry.is_Rational else sympy.radsimp(sympy.cancel(entry))
+        )
+        found.append((x, sympy.expand(x.dot(x))))
+    return sympy.Matrix.hstack(sympy.zeros(model.size, 0), *(x / sympy.sqrt(s) for x, s in found))
+
+
+def _aligned(frames: Sequence[Any], values: Any, V: Any, metric: Any, other_V: Any) -> Any:
+    """S takes one orthonormal frame to the other, eigenvectors first; then Q is forced."""
+    start, goal = (frame[:, : len(values)] for frame in frames)
+    return frames[1] @ frames[0].T, (metric @ (V.T @ start) / values @ (goal.T @ other_V)).T
+
+
+def _certified(
+    models: Sequence[Reduction], kernels: Sequence[Any], factors: Sequence[Any], digits: int
+) -> Equivalence:
     """Each matrix is certified relative to its largest entry, since its zeros cannot be decided."""
     working = digits + 10
     while True:
-        vectors = [
-            np.array(x.eigenvectors(working), dtype=object).reshape(one.size, -1)
-            for x in (one, other)
+        balls = np.frompyfunc(partial(certified, digits=working), 1, 1)
+        frames = [
+            np.hstack([np.array(x.eigenvectors(working), object).reshape(x.size, -1), balls(rest)])
+            for x, rest in zip(models, kernels, strict=True)
         ]
-        values = np.array(_repeated(one, working), dtype=object)
+        values = np.array(_repeated(models[0], working), dtype=object)
         with ctx.workprec(bits_for(working)):
-            balls = [np.frompyfunc(lambda x: certified(x, working), 1, 1)(x) for x in factors]  # noqa: B023
-            found = [
-                (x.shape, list(map(arb, x.ravel()))) for x in _aligned(*vectors, values, *balls)
-            ]
-            if all(
-                x.rad() * 10 ** (digits + 1) < max(abs(y.mid()) for y in flat)
-                for _, flat in found
-                for x in [max(flat, key=arb.rad, default=None)]
-                if flat
-            ):
-                return Equivalence(
-                    *(
-                        mpmath_matrix([arb(0) if x.contains(0) else x for x in flat], *shape)
-                        for shape, flat in found
-                    )
-                )
+            S, Q = _aligned(frames, values, *map(balls, factors))
+        if _is_certain(S, digits) and _is_certain(Q, digits):
+            cleaned = (
+                [arb(0) if x.contains(0) else x for x in matrix.ravel()] for matrix in (S, Q)
+            )
+            return Equivalence(*map(mpmath_matrix, cleaned, (len(S), len(Q)), (len(S), len(Q))))
         working *= 2
 
 
-def _aligned(
-    start: Any, goal: Any, values: Any, V: Any, metric: Any, other_V: Any
-) -> tuple[Any, Any]:
-    """S takes each eigenvector to ± its counterpart, by one reflection; then Q is forced."""
-    S, moved = np.eye(len(start), dtype=int).astype(start.dtype), start
-    for k in range(len(values)):
-        overlap = moved[:, k] @ goal[:, k]
-        side = -1 if _is_negative(overlap) else 1
-        # This choice of mirror keeps the divisor at 1 or more.
-        normal, divisor = moved[:, k] + side * goal[:, k], 1 + side * overlap
-        S, moved = (x - np.outer(normal, normal @ x / divisor) for x in (S, moved))
-    return S, (metric @ (V.T @ start) / values @ (moved.T @ other_V)).T
-
-
-def _is_negative(value: Any) -> bool:
-    if isinstance(value, sympy.Expr):
-        return not value.free_symbols and bool(ball(value) < 0)
-    return bool(value < 0)
+def _is_certain(balls: Any, digits: int) -> bool:
+    largest = max((abs(x.mid()) for x in balls.ravel()), default=0)
+    return all(x.rad() * 10 ** (digits + 1) < largest for x in balls.ravel())

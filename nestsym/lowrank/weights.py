@@ -8,7 +8,7 @@ zero only if nothing is left, so raising the precision always ends.
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from flint import arb, fmpq_poly
+from flint import arb, fmpq, fmpq_poly
 
 from nestsym.lowrank.algebraic import Eigenvalue, Family, Spectrum, X, numerator, polynomial_at
 from nestsym.lowrank.balls import Uncertain, certain
@@ -67,43 +67,35 @@ class Weights:
         for family, top in self._parts(moments):
             if family.degree > 2:
                 sums = zip(top.coeffs(), self._power_sums(family), strict=False)
-                shared += [sympy.Mul(expression(c), s, evaluate=False) for c, s in sums if c]
+                shared += [_times(c, power_sum) for c, power_sum in sums if c]
                 continue
             inverse = self._slope.xgcd(family.polynomial)[1]
             weight = top * inverse % family.polynomial
             for root in family.closed_forms:
                 terms.append((expression(weight[0]) + expression(weight[1]) * root) * self._f(root))
         total = sympy.Add(*terms)
-        return (
-            sympy.Add(*sympy.Add.make_args(total)[: len(terms)], *shared, evaluate=False)
-            if shared
-            else total
-        )
+        return sympy.Add(*[total] * (total != 0), *shared, evaluate=False) if shared else total
 
     def _power_sums(self, family: Family) -> list[Any]:
         """Σ λᵏ f(λ)/slope(λ), shared by all cells. Evaluating them would make SymPy seek roots."""
         import sympy
 
         if family not in self._sums:
-            slope = [expression(c) for c in (self._slope % family.polynomial).coeffs()]
+            slope = (self._slope % family.polynomial).coeffs()
+            columns = []
             with sympy.evaluate(False):
-                powers = [[x**k for k in range(2, family.degree)] for x in family.closed_forms]
-                powers = [
-                    [sympy.S.One, x, *rest]
-                    for x, rest in zip(family.closed_forms, powers, strict=True)
-                ]
-                shares = [
-                    self._f(row[1])
-                    / sympy.Add(*(c * x for c, x in zip(slope, row, strict=False) if c))
-                    for row in powers
-                ]
-                self._sums[family] = [
-                    sympy.Add(
-                        *(
-                            row[k] * share if k else share
-                            for row, share in zip(powers, shares, strict=True)
-                        )
-                    )
-                    for k in range(family.degree)
-                ]
+                for root in family.closed_forms:
+                    powers = [sympy.S.One, root, *(root**k for k in range(2, family.degree))]
+                    terms = (_times(c, x) for c, x in zip(slope, powers, strict=False) if c)
+                    share = self._f(root) / sympy.Add(*terms)
+                    columns.append([share, *(power * share for power in powers[1:])])
+                self._sums[family] = [sympy.Add(*row) for row in zip(*columns, strict=True)]
         return self._sums[family]
+
+
+def _times(number: fmpq, formula: Any) -> Any:
+    if number == 1 or formula == 1:
+        return formula if number == 1 else expression(number)
+    import sympy
+
+    return sympy.Mul(expression(number), formula, evaluate=False)

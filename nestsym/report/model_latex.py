@@ -65,7 +65,8 @@ def as_latex(summary: Summary) -> str:
             )
         body = r" \\ ".join(" & ".join(shown(x, both=False) for x in row) for row in matrix)
         if len(matrix[0]) > _MOST_COLUMNS:
-            return rf"{title} &= \left(\begin{{array}}{{*{{{len(matrix[0])}}}{{c}}}} {body} \end{{array}}\right)"
+            array = rf"\begin{{array}}{{{'c' * len(matrix[0])}}} {body} \end{{array}}"
+            return rf"{title} &= \left({array}\right)"
         return rf"{title} &= \begin{{pmatrix}} {body} \end{{pmatrix}}"
 
     def part(count: Any) -> str:

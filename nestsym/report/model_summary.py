@@ -1,5 +1,7 @@
 """What `nestsym model` says about a model, before it is laid out as text, JSON or LaTeX."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -105,6 +107,11 @@ def cell_symbol(name: str, i: int, j: int) -> str:
     return f"{name}_{i + 1}{',' * (max(i, j) >= 9)}{j + 1}"
 
 
+def _square(values: list[Value]) -> Matrix:
+    side = math.isqrt(len(values))
+    return [values[row * side : (row + 1) * side] for row in range(side)]
+
+
 def _at_most(count: Any, most: int) -> bool:
     """A symbolic size gives one short formula."""
     return not isinstance(count, int) or count <= most
@@ -129,8 +136,17 @@ class _Reader:
 
         return Value(x, decimal_text(certified(x, self.digits), self.digits))
 
+    def rounded(self, values: Sequence[float], growth: float = 1) -> list[Value]:
+        """Floats, to the digits that the tolerance leaves them beside the largest."""
+        error = (self.model.tolerance or 0) * growth * max(map(abs, values), default=0)
+        return [self.value(arb(x, error)) for x in values]
+
     def eigenvalues(self) -> list[tuple[Value, Any]]:
         model = self.model
+        if model.kind is Kind.FLOAT:
+            pairs = model.eigenvalues(None)
+            values = self.rounded([x for x, _ in pairs])
+            return list(zip(values, [times for _, times in pairs], strict=True))
         if not isinstance(model, Rational):
             return [(self.value(x), times) for x, times in model.eigenvalues(None)]
         found = []
@@ -150,7 +166,12 @@ class _Reader:
                 return self.value(formulas.epidemic_threshold(largest.point()))
             digits = self.digits
         threshold = model.threshold(digits)
+        if isinstance(threshold, float):
+            return self.rounded([threshold], threshold * self._radius())[0]
         return None if threshold is None else self.value(threshold)
+
+    def _radius(self) -> float:
+        return max((abs(x) for x, _ in self.model.eigenvalues(None)), default=0.0)
 
     def given(self, name: str, compute: Any) -> Matrix | Value:
         matrix = getattr(self.model, name) if isinstance(self.model, Rational) else compute()
@@ -162,9 +183,8 @@ class _Reader:
     def exponential(self, part: Part) -> Matrix | Value:
         by_formula = self.model.kind is Kind.SYMBOLIC
         if self.model.kind is Kind.FLOAT:
-            return [
-                list(map(self.value, row)) for row in self.model.evaluate(EXP, part, None).tolist()
-            ]
+            floats = self.model.evaluate(EXP, part, None).ravel().tolist()
+            return _square(self.rounded(floats, 1 + self._radius()))
         flat = self.model.evaluate(EXP, part, None if by_formula else self.digits)
         if not isinstance(flat, list):
             return Value(flat)
@@ -178,8 +198,7 @@ class _Reader:
         ):
             forms = self.model.evaluate(EXP, part, None)
             values = [x._replace(formula=f) for x, f in zip(values, forms, strict=True)]
-        side = round(len(values) ** 0.5)
-        return [values[row * side : (row + 1) * side] for row in range(side)]
+        return _square(values)
 
     def communicability(self) -> Matrix | Value:
         if self.model.has_nodes:

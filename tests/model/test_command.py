@@ -1,0 +1,113 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from nestsym.cli import run
+from nestsym.cli.model import NAMES
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, file=None):
+        if file is not None:
+            (tmp_path / "a.csv").write_text(file)
+        status = run(["model", *arguments])
+        out, error = capsys.readouterr()
+        return (status, error) if status else json.loads(out) if "--json" in arguments else out
+
+    return call
+
+
+def test_the_example_of_the_interface(command):
+    found = command("a.csv", "--json", file="0,1,2\n1,1,1\n2,1,0\n")
+    wanted = {"size": 3, "rank": 2, "signature": 1, "class": "2.1", "spectrum": ["3", "-2"]}
+    assert found.items() >= wanted.items()
+
+
+def test_decimals_and_fractions_are_exact(command):
+    assert command("a.csv", "--json", file=f"1,1\n1,0.{'9' * 40}\n")["class"] == "2.1"
+    assert command("a.csv", "--json", file="0.1,0.2\n0.2,2/5\n")["spectrum"] == ["1/2"]
+    assert command("a.csv", "--json", file="0,0\n0,0\n")["class"] == "0.0"
+
+
+def test_digits(command):
+    found = command("a.csv", "--json", "--digits", "20", file="1,1,1\n1,1,0\n1,0,0\n")
+    assert found["communicability"][0][0] == "5.4815939593845503922"
+    assert found["spectrum"][0] == "2.2469796037174670611"
+
+
+def test_floats_show_only_the_digits_that_they_have(command):
+    found = command("a.csv", "--json", "--float", file="1,1\n1,0\n")
+    assert "1.6180339887498948".startswith(found["spectrum"][0][:-1])
+    assert 10 < len(found["spectrum"][0]) < 17
+
+
+def test_a_rational_file_needs_no_sympy(tmp_path):
+    (tmp_path / "a.csv").write_text("1,1\n1,0\n")
+    script = "import sys, nestsym.cli as c; c.run(sys.argv[1:]); sys.exit('sympy' in sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "model", tmp_path / "a.csv"], capture_output=True
+    )
+    assert (done.returncode, b"2.1" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_named_model_prints_everything(command, name):
+    text, latex = command(name), command(name, "--latex")
+    titles = {line.split()[0] for line in text.splitlines()}
+    assert titles >= {"class", "spectrum", "Psi", "communicability", "threshold"}
+    assert latex.startswith(r"\begin{align*}")
+    assert latex.count("{") == latex.count("}")
+    assert r"\Psi" in latex
+    assert "mean_" not in latex
+
+
+def test_parameters(command):
+    found = command("blockmodel", "c=3", "k=2", "h=2", "--json")
+    assert (found["class"], found["spectrum"], found["threshold"]) == (
+        "3.3",
+        ["4", "1", "1"],
+        "1/4",
+    )
+    found = command("blockmodel", "--json")
+    assert found["class"] is None
+    assert found["classes"][2] == {
+        "rank": 1,
+        "signature": 1,
+        "class": "1.1",
+        "condition": "c*k = h + k",
+    }
+    assert command("activity-driven", "m=1", "a=1,0", "--json")["spectrum"][0] == "1.20710678118655"
+    assert command("(x_i - x_j)^2", "x=0,1,2", "--json")["class"] == "3.1"
+
+
+def test_a_kronecker_power_of_a_file(command):
+    found = command("kronecker", "base=a.csv", "tau=100", "--json", file="1,2\n2,1\n")
+    assert (found["rank"], found["signature"], found["spectrum"]) == (2**100, 2**99, None)
+    assert found["eigenvalues"][0] == {"value": str(3**100), "multiplicity": 1}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "file", "message"),
+    [
+        (["a.csv"], "1,2\n3,4\n", "row 1, column 2 is 2 but row 2, column 1 is 3"),
+        (["a.csv"], ",x,y\nx,1,2\ny,3,4\n", "row 'x', column 'y' is 2"),
+        (["a.csv"], "1,2,3\n2,1,0\n", "not square"),
+        (["a.csv", "m=1"], "1\n", "takes no parameters"),
+        (["a.csv", "--digits", "0"], "1\n", "digits"),
+        (["missing.csv"], None, "not a file"),
+        (["activity-driven", "m"], None, "PARAMETER=VALUE"),
+        (["activity-driven", "m=1", "m=2"], None, "twice"),
+        (["activity-driven", "m=1/0"], None, "m"),
+        (["activity-driven", "m=print('x')"], None, "print"),
+        (["kronecker", "tau=0"], None, "factors"),
+    ],
+)
+def test_bad_input_exits_with_its_cause(command, arguments, file, message):
+    status, error = command(*arguments, file=file)
+    assert status == 2
+    assert message in error
