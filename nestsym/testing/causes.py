@@ -49,13 +49,13 @@ def _score_causes(
         yield "the scores are right, but in another order than the matrix has"
     yield _stopped_early(metric, witnesses)
     yield _other_normalisation(witnesses)
-    yield _floor(wrong)
     if _most(witnesses, lambda w: _steps_like(w, rca_matrix(w.matrix).floats(), metric)):
         yield "RCA is applied to the matrix, although it is 0/1 already"
     other = "mem" if metric == "fcm" else "fcm"
     if _most(witnesses, lambda w: _steps_like(w, w.matrix, other)):
         yield f"these are the scores of {other.upper()}; to audit that, give --kind {other}"
     yield _other_exponent(wrong)
+    yield _floor(wrong)
     if witnesses[0].wrong.quantity == "complexity":
         yield "the fitness is right, so look at how the complexity is returned"
 
@@ -88,6 +88,8 @@ def _stopped_early(metric: str, witnesses: list[Witness]) -> str | None:
     if not common:
         return "stopped early: these are true iterates, but the stopping rule ends too soon"
     order, step = min(common, key=lambda match: (match[1], match[0] != "sweep"))
+    if step <= 1 and (order == "simultaneous" or metric == "mem" or step == 0):
+        return f"stopped early: these are the {'degrees' if step else 'starting scores'}"
     if order == "sweep":
         made = (
             f"{step} steps" if metric == "mem" else f"{step} sweeps, or {2 * step} steps of Eq. 1"
@@ -99,17 +101,11 @@ def _stopped_early(metric: str, witnesses: list[Witness]) -> str | None:
 
 
 def _floor(wrong: list[Witness]) -> str | None:
-    """Only scores near 0 are wrong, and they all come out near one level."""
-    floors = np.array([witness.wrong.got.min() for witness in wrong])
-    level = np.median(floors)
-    if not 0 < level < 0.25:
-        return None
-
-    def explains(witness: Witness) -> bool:
-        least = witness.wrong.got.min()
-        return bool(witness.wrong.expected.min() < least and level / 20 < least < 20 * level)
-
-    if not _most(wrong, explains):
+    """Vanishing scores all come out near one level, and no error is far above it."""
+    lifted = [w for w in wrong if w.wrong.expected.min() == 0 < w.wrong.got.min()]
+    level = np.median([w.wrong.got.min() for w in lifted]) if len(lifted) > 1 else 1
+    is_level = _most(lifted, lambda w: level / 5 < w.wrong.got.min() < 5 * level)
+    if level > 0.25 or not is_level or not _most(wrong, lambda w: w.wrong.error < 50 * level):
         return None
     return f"a floor on scores, or a constant added to them: none falls much below {level:.1g}"
 

@@ -70,7 +70,7 @@ def judge(vector: Vector, answer: Mapping[str, Any], tolerance: float) -> Outcom
         if raw.squeeze().shape != tuple(size for size in wanted if size != 1):
             detail = f"the {quantity} has shape {raw.shape}, not {wanted}"
             if quantity in SIDE_OF_SCORES and raw.size in vector["shape"]:
-                detail += "; are rows and columns, or fitness and complexity, swapped?"
+                detail += " (perhaps rows and columns, or fitness and complexity, are swapped)"
             return Outcome(vector, Fault.MALFORMED, detail)
         raw = raw.reshape(wanted)
         if not np.isfinite(raw).all():
