@@ -50,7 +50,8 @@ class Family:
         whole = self.polynomial.numer()
         if self.degree > 2 * FEW_EIGENVALUES and (found := roots_near(whole, self._guesses())):
             return found
-        return [root.real for root, _ in reversed(whole.complex_roots())]
+        roots: Any = whole.complex_roots()
+        return [root.real for root, _ in reversed(roots)]
 
     @cached_property
     def closed_forms(self) -> list[Any]:

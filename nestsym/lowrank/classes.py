@@ -64,7 +64,7 @@ def classes(polynomials: Sequence[tuple[Sequence[Any], Any]], signs: Signs) -> l
 
 def merged(cases: Iterable[Case]) -> list[Case]:
     """One case for each class, the highest first."""
-    conditions: dict[tuple[Any, Any], Any] = {}
+    conditions: dict[tuple[Any, ...], Any] = {}
     for *numbers, condition in cases:
         name = tuple(x if isinstance(x, int) else int(x) if x.is_Integer else x for x in numbers)
         conditions[name] = (
@@ -73,10 +73,10 @@ def merged(cases: Iterable[Case]) -> list[Case]:
     if len(conditions) == 1:
         return [Case(*name) for name in conditions]
 
-    def height(name: tuple[Any, Any]) -> list[Any]:
+    def height(name: tuple[Any, ...]) -> list[Any]:
         return [x if isinstance(x, int) else x.subs(dict.fromkeys(x.free_symbols, 8)) for x in name]
 
-    return [Case(*name, conditions[name]) for name in sorted(conditions, key=height, reverse=True)]
+    return [Case(r, p, conditions[r, p]) for r, p in sorted(conditions, key=height, reverse=True)]
 
 
 def _factors(coefficient: Any) -> list[tuple[Any, int]]:

@@ -19,7 +19,7 @@ _BITS_BEFORE_ALGEBRA = 2**11
 
 def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
     """An enclosure at the working precision; not finite where the expression is not real."""
-    known = dict(values or {})
+    known: dict[Any, arb] = dict(values or {})
 
     def visit(node: Any) -> arb:
         if node not in known:

@@ -24,10 +24,10 @@ from scipy.integrate import solve_ivp
 from nestsym.errors import InputError
 from nestsym.lowrank.entries import Floats, read
 from nestsym.lowrank.features import is_sequence
+from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.reduction import Reduction
 from nestsym.lowrank.symbolic_roots import Z
-from nestsym.lowrank.symmetries import float_eigenvectors, float_spectrum
 
 STEP_TOLERANCE = 1e-12
 MOST_EVALUATIONS = 500_000

@@ -72,7 +72,8 @@ def _likely_rows(matrix: Any) -> list[int] | None:
     """Gaussian elimination on a few random combinations of the columns."""
     width = min(len(matrix) // 4, 32)
     rest = matrix.astype(float) @ np.random.default_rng(0).standard_normal((len(matrix), width))
-    noise, kept = 1e-11 * np.abs(rest).max(initial=0), []
+    noise = 1e-11 * np.abs(rest).max(initial=0)
+    kept: list[int] = []
     for column in range(width):
         row = int(np.abs(rest[:, column]).argmax())
         if abs(rest[row, column]) <= noise:

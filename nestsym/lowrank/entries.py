@@ -41,11 +41,11 @@ class Entries:
 
     def rationals(self) -> fmpq_mat:
         """A float counts as the binary fraction that it is."""
-        flat = self.values.ravel().tolist()
+        flat, (rows, columns) = self.values.ravel().tolist(), self.values.shape
         if self.values.dtype.kind in "iu":
-            return fmpq_mat(fmpz_mat(*self.values.shape, flat))
+            return fmpq_mat(fmpz_mat(rows, columns, flat))
         exact = [fmpq(*x.as_integer_ratio()) if isinstance(x, float) else x for x in flat]
-        return fmpq_mat(*self.values.shape, exact)
+        return fmpq_mat(rows, columns, exact)
 
     def copy(self) -> "Entries":
         return Entries(self.values.copy(), self.kind)
@@ -111,7 +111,7 @@ def _inexact(value: Any) -> float | fmpq:
 
 def _binary_fraction(value: Any) -> fmpq:
     negative, mantissa, exponent, _ = value._mpf_
-    return (-1) ** negative * int(mantissa) * fmpq(2) ** int(exponent)
+    return fmpq(2) ** int(exponent) * int(-mantissa if negative else mantissa)
 
 
 def kind_of(value: Any) -> Kind:

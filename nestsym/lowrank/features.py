@@ -103,8 +103,7 @@ class Formula:
         if not is_numeric or max(column.kind for column in columns.values()) is not Kind.FLOAT:
             return building.of_factors(*self._factors(_exactly, columns, values))
         metadegrees, metric = self._factors(_in_floats, columns, values)
-        floats = (read(x, name) for x, name in ((metadegrees, "V"), (metric, "Delta")))
-        model = Floating.of_factors(*floats, tolerance=None)
+        model = Floating.of_factors(read(metadegrees, "V"), read(metric, "Delta"), None)
 
         def exact() -> Reduction:
             """Certified digits start from the data, and not from rounded means of them."""

@@ -159,24 +159,24 @@ class Floating(Reduction):
             return self._core(f) if isinstance(part, Core) else self._part(f, part)
 
     def _part(self, f: Function, part: Part) -> Any:
-        at_zero = _value(f, 0.0) if self.size > len(self._values) else arb(0)
+        at_zero = value_off_range(f, self.size > len(self._values))
         shift = float(at_zero)
         # Half of each f(λ) goes to either side: e^711 overflows, but e^711/712 does not.
-        signs, roots = _signs_and_roots(f, self._settled_values(f), at_zero)
+        signs, roots = signs_and_roots(f, self._settled_values(f), at_zero)
         if isinstance(part, Entry):
             left, right = self._vectors[[part.row, part.column]] * roots
-            return _finite(shift * (part.row == part.column) + (left * signs) @ right)
+            return finite(shift * (part.row == part.column) + (left * signs) @ right)
         half = self._vectors * roots
         if isinstance(part, Times):
             vector = part.vector.floats().ravel()
-            return _finite(shift * vector + half @ (signs * (vector @ half)))
+            return finite(shift * vector + half @ (signs * (vector @ half)))
         if isinstance(part, Diagonal):
-            return _finite(shift + np.square(half, out=half) @ signs)
+            return finite(shift + np.square(half, out=half) @ signs)
         self.check_room(self.size**2)
         whole = (half * signs) @ half.T
         whole.ravel()[:: self.size + 1] += shift
         # By Cauchy-Schwarz this bounds every entry, and saves a pass over them.
-        return whole if np.isfinite(np.square(half).sum(axis=1)).all() else _finite(whole)
+        return whole if np.isfinite(np.square(half).sum(axis=1)).all() else finite(whole)
 
     def _settled_values(self, f: Function) -> Floats:
         """Rounding can push a zero eigenvalue off a pole of f, or out of its domain."""
@@ -188,12 +188,12 @@ class Floating(Reduction):
 
     def _core(self, f: Function) -> Any:
         values, at_zero = self._values[self._kept], _value(f, 0.0)
-        signs, roots = _signs_and_roots(f, values, at_zero)
+        signs, roots = signs_and_roots(f, values, at_zero)
         # In the eigenvectors' coordinates V is T, and B is Tᵀ Λ T⁻ᵀ.
         change = self._vectors[:, self._kept].T @ self.metadegrees()
         left = self.metric() @ change.T * (roots / values)
         core = left @ (np.linalg.inv(change) * (signs * roots)).T
-        return _finite(core / 2 + core.T / 2)
+        return finite(core / 2 + core.T / 2)
 
 
 def _value(f: Function, argument: float) -> arb:
@@ -204,7 +204,12 @@ def _value(f: Function, argument: float) -> arb:
     return value
 
 
-def _signs_and_roots(f: Function, values: Floats, at_zero: arb) -> tuple[Floats, Floats]:
+def value_off_range(f: Function, has_null_space: bool) -> arb:
+    """f(0). At full rank any value serves, and 0 avoids cancellation and poles."""
+    return _value(f, 0.0) if has_null_space else arb(0)
+
+
+def signs_and_roots(f: Function, values: Floats, at_zero: arb) -> tuple[Floats, Floats]:
     """Of f(λ) - f(0)."""
     with ctx.workprec(_BITS):
         rises = [(_value(f, value) - at_zero).mid() for value in values.tolist()]
@@ -212,10 +217,23 @@ def _signs_and_roots(f: Function, values: Floats, at_zero: arb) -> tuple[Floats,
     return np.array([float(rise.sgn()) for rise in rises]), np.array(roots)
 
 
-def _finite(result: Any) -> Any:
+def finite(result: Any) -> Any:
     if not np.isfinite(result).all():
         raise InputError("the result is too large for floats: ask for digits, such as digits=15")
     return result
+
+
+def float_spectrum(model: Reduction) -> Floats:
+    return np.array(
+        list(map(float, model.listed_eigenvalues(None if model.kind is Kind.FLOAT else 17)))
+    )
+
+
+def float_eigenvectors(model: Reduction) -> Any:
+    model.check_nodes()
+    if model.kind is Kind.FLOAT:
+        return model.eigenvectors(None)
+    return np.array(list(map(float, model.eigenvectors(17)))).reshape(model.size, -1)
 
 
 def _sketched(matrix: Floats, tolerance: float | None) -> tuple[Floats, Floats] | None:

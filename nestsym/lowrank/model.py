@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from nestsym.digits import checked_digits
-from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
 from nestsym.lowrank.balls import mpmath_number
 from nestsym.lowrank.entries import expression, scalar
@@ -182,11 +181,8 @@ class Model:
 
     def spectrum(self, digits: int | None = None) -> tuple[Any, ...]:
         """The nonzero eigenvalues, descending, repeated by multiplicity."""
-        pairs = self.multiplicities(digits)
-        count = sum(times for _, times in pairs)
-        if not isinstance(count, int) or count > Reduction.MOST_ENTRIES:
-            raise InputError(f"cannot list {count} eigenvalues one by one: use multiplicities()")
-        return tuple(value for value, times in pairs for _ in range(times))
+        values = self.reduction.listed_eigenvalues(_checked(digits))
+        return tuple(values if digits is None else map(mpmath_number, values))
 
     def eigenvectors(self, digits: int | None = None) -> Any:
         """Orthonormal eigenvectors of A, as columns in the order of `spectrum()`."""
@@ -264,7 +260,8 @@ class Model:
         """The product of Eq. 11, which stays factored."""
         from nestsym.lowrank.products import product
 
-        return self._of(product([(model.reduction, 1) for model in (self, *others)]))
+        models: list[Model] = [self, *others]
+        return self._of(product([(model.reduction, 1) for model in models]))
 
     def power(self, tau: Any) -> Self:
         """The Kronecker power of Eq. 20, which stays factored."""

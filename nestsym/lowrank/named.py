@@ -53,8 +53,8 @@ def _refuse_below(least: int, name: str, given: Given) -> None:
 def _in_diagonal_gauge(model: Symbolic) -> Symbolic:
     """Eqs. 3-4: for a metric with a zero diagonal, the normal form in which B is diagonal."""
     ratio = sympy.sqrt(model.J[1, 1] / model.J[0, 0])
-    axes = sympy.eye(2).columnspace()
-    change = sympy.Matrix.hstack(*formulas.lorentzian_metadegrees(*axes, ratio))
+    x, y = sympy.eye(2).columnspace()
+    change = sympy.Matrix.hstack(*formulas.lorentzian_metadegrees(x, y, ratio))
     scale = sympy.sqrt(model.Delta[0, 1] * ratio / 2)
     gram = formulas.network(scale * change.T, model.J).applyfunc(sympy.expand)
     return model.with_factors(gram, sympy.diag(1, -1), scale * (model.V * change))

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -23,6 +24,8 @@ from nestsym.lowrank.weights import Moments, Weights
 
 MOST_TERMS = 50_000
 
+# An entry of a factor.
+Cell = tuple[Rational, int, int]
 # A product of eigenvalues: its rational part, and the power of each irrational eigenvalue.
 Key = tuple[fmpq, tuple[int, ...]]
 
@@ -36,7 +39,7 @@ def entry(
 ) -> Any:
     exact = {model: _rational(model) for model, _ in powers}
     row, column = place.row, place.column
-    cells: Counter[tuple[Rational, int, int]] = Counter()
+    cells: Counter[Cell] = Counter()
     for model, tau in reversed(powers):
         for _ in range(tau):
             (row, i), (column, j) = divmod(row, model.size), divmod(column, model.size)
@@ -53,6 +56,18 @@ def entry(
     ]
 
 
+def diagonal(powers: Sequence[tuple[Reduction, int]], f: Function, digits: int) -> list[arb]:
+    """Nodes whose places in the factors differ only in order share their entry."""
+    exact = {model: _rational(model) for model, _ in powers}
+    choices = [[(exact[x], i, i) for i in range(x.size)] for x, tau in powers for _ in range(tau)]
+
+    @cache
+    def value(cells: frozenset[tuple[Cell, int]]) -> arb:
+        return _certified(Counter(dict(cells)), f, digits)
+
+    return [value(frozenset(Counter(node).items())) for node in product(*choices)]
+
+
 def _rational(model: Reduction) -> Rational:
     if isinstance(model, Floating):
         return _rational(model.exact)
@@ -64,7 +79,7 @@ def _rational(model: Reduction) -> Rational:
     return Rational.of_matrix(matrix)
 
 
-def _irrational(cells: Counter[Any]) -> list[Eigenvalue]:
+def _irrational(cells: Counter[Cell]) -> list[Eigenvalue]:
     models = dict.fromkeys(model for model, *_ in cells)
     return [x for model in models for x in model.spectrum.descending if x.family.degree > 1]
 
@@ -73,7 +88,7 @@ def _moments(model: Rational, i: int, j: int, count: int) -> Moments:
     return model.moments(select(Entry(i, j), model.V, Entries.rationals), count)[0]
 
 
-def _terms(cells: Counter[Any]) -> dict[Key, Any]:
+def _terms(cells: Counter[Cell]) -> dict[Key, Any]:
     """The weight of each product of eigenvalues, exact if only rational ones take part."""
     irrational = _irrational(cells)
     # While they are multiplied, the powers are the digits of one integer.
@@ -104,7 +119,7 @@ def _terms(cells: Counter[Any]) -> dict[Key, Any]:
     }
 
 
-def _certified(cells: Counter[Any], f: Function, digits: int) -> arb:
+def _certified(cells: Counter[Cell], f: Function, digits: int) -> arb:
     irrational = _irrational(cells)
 
     def total() -> list[arb]:
@@ -122,10 +137,10 @@ def _certified(cells: Counter[Any], f: Function, digits: int) -> arb:
     return certain(total, digits, 2**16)[0]
 
 
-def _no_walks(cells: Counter[Any], order: int) -> bool:
+def _no_walks(cells: Counter[Cell], order: int) -> bool:
     """Whether the entry is zero in every power of A; the first `order` powers decide that."""
     for count in (min(order, 16), order):
-        walks = zip(*(_moments(*cell, count) for cell in cells), strict=True)
+        walks = zip(*(_moments(model, i, j, count) for model, i, j in cells), strict=True)
         if any(map(all, walks)):
             return False
     return True

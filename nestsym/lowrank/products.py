@@ -11,13 +11,13 @@ import numpy as np
 import sympy
 
 from nestsym.errors import InputError
-from nestsym.lowrank import building, formulas, product_entries, product_spectrum
+from nestsym.lowrank import building, formulas, product_entries, product_spectrum, product_vectors
 from nestsym.lowrank.classes import merged
 from nestsym.lowrank.entries import Kind, expression, read, scalar
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.parameters import substituted
 from nestsym.lowrank.rational import Rational
-from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction
+from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reduction, Times
 from nestsym.lowrank.symbolic import Symbolic
 
 MOST_FACTORS = 10_000
@@ -177,6 +177,12 @@ class Product(Reduction):
                 with suppress(StaysFactored):
                     return self._expanded.evaluate(f, part, digits)
             return product_entries.entry(self.powers, f, part, self.kind, digits)
+        if isinstance(part, Diagonal | Times) and self.has_nodes and self.cases()[0].rank:
+            self.check_room(self.size)
+            if self.kind is Kind.FLOAT:
+                return product_vectors.vector(self.powers, f, part)
+            if self.kind is Kind.RATIONAL and isinstance(part, Diagonal) and digits is not None:
+                return product_entries.diagonal(self.powers, f, digits)
         return self._expanded.evaluate(f, part, digits)
 
     def _core(self, f: Function, digits: int | None) -> Any:

@@ -180,7 +180,7 @@ class Rational(Reduction):
 
         self._check_defined(f, uses_zero)
         skip = is_single and self.spectrum.is_short
-        cells = [None] if skip else enclose_cells(selection, core, _balls, digits)
+        cells: list[Any] = [None] if skip else enclose_cells(selection, core, _balls, digits)
         if pending := [place for place, cell in enumerate(cells) if cell is None]:
             weights = Weights(self.spectrum, f)
             moments = self.moments(selection.only(pending), weights.length)

@@ -96,6 +96,13 @@ class Reduction(ABC):
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         """An array for floats, otherwise a flat list, row by row."""
 
+    def listed_eigenvalues(self, digits: int | None) -> list[Any]:
+        pairs = self.eigenvalues(digits)
+        count = sum(times for _, times in pairs)
+        if not isinstance(count, int) or count > Reduction.MOST_ENTRIES:
+            raise InputError("there are too many eigenvalues to list: use multiplicities()")
+        return [value for value, times in pairs for _ in range(times)]
+
     def assumptions(self) -> tuple[Any, ...]:
         if not self.assumed:
             return ()

@@ -12,7 +12,7 @@ from nestsym.lowrank.reduction import Diagonal, Entry, Part, Times
 
 
 def shape(matrix: Any) -> tuple[int, int]:
-    return matrix.shape if hasattr(matrix, "shape") else (matrix.nrows(), matrix.ncols())  # type: ignore[no-any-return]
+    return matrix.shape if hasattr(matrix, "shape") else (matrix.nrows(), matrix.ncols())
 
 
 def rows_of(matrix: Any, rows: Sequence[int]) -> Any:

@@ -104,8 +104,8 @@ class Symbolic(SymbolicSpectrum):
 
     def with_factors(self, gram: Any, metric: Any, metadegrees: Any) -> "Symbolic":
         size = None if self.has_nodes else sympy.S.One * self.size
-        tidied = (matrix.applyfunc(tidy) for matrix in (gram, metric))
-        return Symbolic(*tidied, metadegrees, size, self.features, self.assumed)  # type: ignore[call-arg, misc]
+        gram, metric = gram.applyfunc(tidy), metric.applyfunc(tidy)
+        return Symbolic(gram, metric, metadegrees, size, self.features, self.assumed)
 
     def abbreviated(self) -> "Symbolic":
         """For display: in f(A), `Lambda_k` stands for the k-th eigenvalue if that is long."""
@@ -244,7 +244,9 @@ class Symbolic(SymbolicSpectrum):
             return Selection(
                 left, right, [(0, 0)], [sympy.KroneckerDelta(part.row, part.column)]
             ), 1
-        self.check_whole() if isinstance(part, Whole) else self.check_nodes()
+        self.check_nodes()
+        if isinstance(part, Whole):
+            self.check_whole()
         return select(part, self.V, Entries.expressions), self.size
 
 
@@ -252,9 +254,9 @@ def _point(constant: Any) -> Any:
     return scalar(constant, "an eigenvalue") if constant.is_Rational else ball(constant)
 
 
-def _balls(value: Any) -> arb | arb_mat:
+def _balls(value: Any) -> Any:
     if isinstance(value, sympy.MatrixBase):
-        return arb_mat(*value.shape, [ball(x) for x in value])
+        return arb_mat(value.rows, value.cols, [ball(x) for x in value])
     return ball(sympy.S.One * value)
 
 
@@ -263,6 +265,6 @@ def _is_nonsingular_somewhere(matrix: Any) -> bool:
     symbols = sorted(matrix.free_symbols, key=str)
     point = {x: arb(place + 2).sqrt().exp() for place, x in enumerate(symbols)}
     try:
-        return bool(arb_mat(*matrix.shape, [ball(x, point) for x in matrix]).det() != 0)
+        return bool(arb_mat(matrix.rows, matrix.cols, [ball(x, point) for x in matrix]).det() != 0)
     except InputError:
         return False

@@ -7,6 +7,7 @@ a Piecewise with a branch for each way in which they can.
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations, islice, product
 from operator import mul
 from typing import Any
@@ -78,7 +79,7 @@ def _residue_core(reduced: Any, metric: Any, setting: Setting) -> Any:
         Factor(c, 1) for c in dict.fromkeys(factor.coefficients for factor in found) if c != (0, 1)
     ]
     kept += [Factor((sympy.S.Zero, sympy.S.One), 1)] * min(zeros, 2)
-    annihilator = math.prod(map(_polynomial, kept))
+    annihilator = reduce(mul, map(_polynomial, kept))
     numerators = [metric * s for s in _horner(annihilator.all_coeffs()[:-1], reduced)]
 
     def entry(i: int, j: int) -> Any:

@@ -14,6 +14,7 @@ from nestsym.lowrank import building, formulas
 from nestsym.lowrank.balls import mpmath_matrix
 from nestsym.lowrank.constants import certified
 from nestsym.lowrank.entries import Kind, read
+from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
 from nestsym.lowrank.products import as_array
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Reduction
@@ -121,23 +122,6 @@ def are_equivalent(one: Reduction, other: Reduction) -> bool:
     return True
 
 
-def _repeated(model: Reduction, digits: int | None) -> list[Any]:
-    pairs = model.eigenvalues(digits)
-    model.check_room(sum(times for _, times in pairs))
-    return [value for value, times in pairs for _ in range(times)]
-
-
-def float_spectrum(model: Reduction) -> Any:
-    return np.array(list(map(float, _repeated(model, None if model.kind is Kind.FLOAT else 17))))
-
-
-def float_eigenvectors(model: Reduction) -> Any:
-    model.check_nodes()
-    if model.kind is Kind.FLOAT:
-        return model.eigenvectors(None)
-    return np.array(list(map(float, model.eigenvectors(17)))).reshape(model.size, -1)
-
-
 def equivalence(one: Reduction, other: Reduction, digits: int | None) -> Equivalence | None:
     if not are_equivalent(one, other):
         return None
@@ -158,13 +142,14 @@ def equivalence(one: Reduction, other: Reduction, digits: int | None) -> Equival
         np.hstack([as_array(x.eigenvectors(None)), rest])
         for x, rest in zip(models, kernels, strict=True)
     ]
-    found = _aligned(frames, np.array(_repeated(one, None), dtype=object), *factors)
+    found = _aligned(frames, np.array(one.listed_eigenvalues(None), dtype=object), *factors)
     return Equivalence(*(sympy.Matrix(*x.shape, x.ravel().tolist()) for x in found))
 
 
 def _kernel_basis(model: Reduction) -> Any:
     """Orthonormal columns that span L, the null space of A."""
-    signs, found = Signs(model.assumed), []
+    signs = Signs(model.assumed)
+    found: list[tuple[Any, Any]] = []
     for x in model.metadegrees().T.nullspace(iszerofunc=signs.is_zero):
         for y, square in found:
             x = x - y * (y.dot(x) / square)
@@ -192,7 +177,7 @@ def _certified(
             np.hstack([np.array(x.eigenvectors(working), object).reshape(x.size, -1), balls(rest)])
             for x, rest in zip(models, kernels, strict=True)
         ]
-        values = np.array(_repeated(models[0], working), dtype=object)
+        values = np.array(models[0].listed_eigenvalues(working), dtype=object)
         with ctx.workprec(bits_for(working)):
             S, Q = _aligned(frames, values, *map(balls, factors))
         if _is_certain(S, digits) and _is_certain(Q, digits):

@@ -1,7 +1,7 @@
 """What `nestsym model` says about a model, before it is laid out as text, JSON or LaTeX."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -54,7 +54,7 @@ def summary(
     cases = model.cases()
     fits = [everything or _at_most(x, MOST_ROWS_SHOWN) for x in (cases[0].rank, model.size)]
     small_core, small_whole = fits[0], fits[1] or not model.has_nodes
-    wanted = {
+    wanted: dict[str, tuple[bool, Callable[[], Matrix | Value]]] = {
         "metadegrees": (small_whole, lambda: reader.given("V", model.metadegrees)),
         "metric": (small_core and small_whole, lambda: reader.given("Delta", model.metric)),
         "psi": (small_core, lambda: reader.exponential(Core())),
@@ -150,8 +150,8 @@ class _Reader:
         if not isinstance(model, Rational):
             return [(self.value(x), times) for x, times in model.eigenvalues(None)]
         found = []
-        pairs = zip(model.spectrum.descending, model.eigenvalues(self.digits), strict=True)
-        for exact, (ball, times) in pairs:
+        roots = zip(model.spectrum.descending, model.eigenvalues(self.digits), strict=True)
+        for exact, (ball, times) in roots:
             value = self.value(exact.point() if exact.family.degree == 1 else ball)
             if self.closed_forms and exact.family.degree == 2:
                 value = value._replace(formula=exact.closed_form())

@@ -56,7 +56,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
     pairs = [(_plain(value), times) for value, times in summary.eigenvalues]
     total = sum(times for _, times in pairs)
     is_listed = isinstance(total, int) and total <= MOST_EIGENVALUES_LISTED
-    result = {
+    result: dict[str, Any] = {
         "size": _count(summary.size),
         **{
             key: x if all(case[key] == x for case in cases) else None for key, x in cases[0].items()
@@ -74,7 +74,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
         if isinstance(matrix, Value):
             result[name] = _plain(matrix)
         else:
-            result[name] = matrix and [list(map(_plain, row)) for row in matrix]
+            result[name] = None if matrix is None else [[_plain(x) for x in row] for row in matrix]
     if summary.tolerance is not None:
         result |= {"tolerance": summary.tolerance, "borderline": summary.borderline}
     return result

@@ -41,6 +41,7 @@ def test_a_product_agrees_with_the_full_matrix(full, matrices):
     full.agree(model.spectrum(), spectrum, 15)
     full.agree(model.communicability(digits=30), wanted)
     full.agree([model.exp.entry(1, j, 30) for j in range(A.rows)], wanted[1, :])
+    full.agree(model.exp.diagonal(30), [wanted[j, j] for j in range(A.rows)])
     if spectrum:
         with mpmath.workdps(50):
             full.agree([model.threshold(30), model.threshold()], [1 / spectrum[0]] * 2, 15)
@@ -60,6 +61,16 @@ def test_a_float_product():
         np.linalg.matrix_power(base / 1.14, m)[0, 1] ** 100 / math.factorial(m) for m in range(40)
     )
     assert large.exp.entry(0, 2**100 - 1) == pytest.approx(series, rel=1e-11, abs=0)
+
+
+def test_vectors_of_a_float_product_come_from_its_factors():
+    first, second = np.array(PATH, float) / 2, np.array([[0.9, 0.5], [0.5, -0.1]])
+    model = Model.from_matrix(first).kron(Model.from_matrix(second).power(2))
+    wanted = expm(np.kron(first, np.kron(second, second)))
+    assert np.allclose(model.exp.diagonal(), wanted.diagonal())
+    assert np.allclose(model.exp.times(np.arange(12)), wanted @ np.arange(12))
+    large = Model.from_matrix(second).power(16)
+    assert large.exp.diagonal()[777] == pytest.approx(large.exp.entry(777, 777))
 
 
 def test_the_hundredth_power_stays_factored(full):
