@@ -4,6 +4,7 @@ from nestsym.claims.cross_checks import precision
 from nestsym.claims.entries import Values
 from nestsym.claims.points import point_of
 from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE
+from nestsym.kernel.language.logic import EXISTS
 from nestsym.kernel.language.matrix_calculus import (
     ANTI_TIME_ORDERED,
     HAS_MATRIX_DERIVATIVE,
@@ -32,6 +33,7 @@ from nestsym.provers.matrix_derivatives import (
 __all__ = [
     "ANTI_TIME_ORDERED",
     "DERIVATIVE",
+    "EXISTS",
     "HAS_DERIVATIVE",
     "HAS_MATRIX_DERIVATIVE",
     "MATRIX_CONTINUOUS",

@@ -43,8 +43,9 @@ from .named_models import (
 )
 from .node_experiments import random_nodes
 from .notation import i, n
-from .steps import from_only, knowing, learn, meaning
-from .two_features import Mixture, extremes, lorentzian_pair, two_eigenvalues
+from .steps import Named, from_only, knowing, learn, meaning
+from .two_features import Mixture, extremes, two_eigenvalues
+from .vector_pairs import lorentzian_pair
 
 ACTIVE = And(*ACTIVITY_DRIVEN)
 s = sqrt(mean_aa)
@@ -99,7 +100,7 @@ def normal_form(proof: Proof) -> None:
     squares = [n >= 1, Eq(size**2, m / (2 * n)), Eq(root**2, s)]
     proof.use(from_only(proof, Eq((size * root) ** 2, m / n * s / 2), squares))
     proof.use(proof.have(dot_is(F, Omega, mean_a)))
-    moments = {"X": F, "Y": Omega, "xx": 1, "xy": mean_a, "yy": mean_aa}
+    moments: Named = {"X": F, "Y": Omega, "xx": 1, "xy": mean_a, "yy": mean_aa}
     rule = lorentzian_pair.at(P=v1, Q=v2, ratio=s, scale=size * root, w=m / n, **moments)
     outer, first, _, second = proof.apply(rule, meaning(v1), meaning(v2)).formula.args
     proof.use(proof.steps[-1])

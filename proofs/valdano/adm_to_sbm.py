@@ -4,21 +4,19 @@ from fractions import Fraction
 
 from nestsym.claims.api import (
     And,
+    By,
     Claim,
     Eq,
-    Exists,
     Iff,
     Lambda,
+    Lemma,
     Ne,
-    Or,
     Proof,
     at,
     define,
     exp,
     lemma,
     log,
-    matrices,
-    matrix,
     reals,
     sqrt,
     substitute,
@@ -26,7 +24,7 @@ from nestsym.claims.api import (
     sum_split,
 )
 from nestsym.claims.dynamics_api import at_point
-from nestsym.claims.matrix_api import Identity, dot_product, has_shape, is_orthogonal, trace
+from nestsym.claims.matrix_api import dot_product, has_shape, trace
 
 from .activity_driven import ACTIVE, activity_driven_mixes, activity_moments, s
 from .moments import QUARTER, F, dot_is, entry_of, positive_root, total
@@ -36,7 +34,6 @@ from .named_models import (
     F2,
     A_adm,
     Omega,
-    S,
     a,
     h,
     half,
@@ -48,8 +45,20 @@ from .named_models import (
 from .named_models import k_within as k
 from .node_experiments import two_subsets
 from .notation import i, n
+from .orthogonal_maps import (
+    SCALED,
+    S,
+    alpha,
+    beta,
+    for_some_orthogonal,
+    orthogonal_maps_keep_products,
+    similar_matrices,
+    ww,
+    zw,
+    zz,
+)
 from .steps import from_only, learn, meaning
-from .two_features import mixed, pair_columns, pair_gram, side_by_side
+from .vector_pairs import Q, mixed
 
 h_plus = define("h_plus", sqrt(h + k), latex="h^+")()
 h_minus = define("h_minus", sqrt(h - k), latex="h^-")()
@@ -59,7 +68,7 @@ LEFT = (
 )
 _SCALES = exp(-theta) * sqrt(2 * m), exp(theta) * sqrt(2 * m)
 SYSTEM = And(Eq(LEFT[0], _SCALES[0] * (S @ F)), Eq(LEFT[1], _SCALES[1] * (S @ Omega)))
-SOLVABLE = Exists(S, SYSTEM, where=is_orthogonal(S, n))
+SOLVABLE = for_some_orthogonal(SYSTEM)
 DEGREES = And(Eq(k, m * mean_a), Eq(h, m * s))
 GAUGE = Eq(theta, -QUARTER * log(mean_aa))
 BIPARTITE = And(ACTIVE, -h < k, k < h)
@@ -93,45 +102,6 @@ _RIGHT_MOMENTS = {
 }
 SAME_PRODUCTS = And(*(Eq(_LEFT_MOMENTS[key], _RIGHT_MOMENTS[key]) for key in _LEFT_MOMENTS))
 
-X, Y, Z, W, Q = matrices("X Y Z W Q")
-xx, xy, yy, zz, zw, ww, alpha, beta = reals("xx xy yy zz zw ww alpha beta")
-_MAPS = And(Eq(X, alpha * (S @ Z)), Eq(Y, beta * (S @ W)))
-_SCALED = {"xx": alpha**2 * zz, "xy": alpha * beta * zw, "yy": beta**2 * ww}
-_AGREE = And(Eq(xx, _SCALED["xx"]), Eq(xy, _SCALED["xy"]), Eq(yy, _SCALED["yy"]))
-
-
-@lemma(
-    And(
-        n >= 1,
-        *(has_shape(column, n, 1) for column in (X, Y, Z, W)),
-        And(dot_is(X, X, xx), dot_is(X, Y, xy), dot_is(Y, Y, yy)),
-        And(dot_is(Z, Z, zz), dot_is(Z, W, zw), dot_is(W, W, ww)),
-    )
-    >> Iff(Exists(S, _MAPS, where=is_orthogonal(S, n)), _AGREE)
-)
-def orthogonal_maps_keep_products(proof: Proof) -> None:
-    exists = proof.goal.args[0]
-    with proof.show(exists >> _AGREE) as needed:
-        needed.obtain(Q, needed.hypotheses[0])
-        for left, right, moment in ((X, X, xx), (X, Y, xy), (Y, Y, yy)):
-            scaled = _SCALED[moment.name]
-            mapped = (
-                substitute(side, {X: alpha * (Q @ Z), Y: beta * (Q @ W)}) for side in (left, right)
-            )
-            product = needed.have(dot_is(*mapped, scaled))
-            entries = [
-                at("entry_scale", c=n * value, M=Identity(1), i=1, j=1)
-                for value in (moment, scaled)
-            ]
-            needed.have(Eq(moment, scaled), product, *entries, at("entry_identity", n=1, i=1, j=1))
-    with proof.show(_AGREE >> exists) as enough:
-        source, target = side_by_side(alpha * Z, beta * W), side_by_side(X, Y)
-        grams = enough.apply(pair_gram.at()), enough.apply(pair_gram.at(X=alpha * Z, Y=beta * W))
-        enough.obtain(Q, enough.apply(at("equal_gram_matrices", M=source, N=target), *grams))
-        turned = enough.have(Eq(side_by_side(alpha * (Q @ Z), beta * (Q @ W)), Q @ source))
-        images = enough.apply(pair_columns.at(X=alpha * (Q @ Z), Y=beta * (Q @ W)))
-        enough.exhibit(exists, Q, turned, images, enough.apply(pair_columns.at()))
-
 
 @lemma(
     And(m > 0, -h < k, k < h)
@@ -160,11 +130,26 @@ def solvable_when(proof: Proof) -> None:
     criterion = proof.apply(rule, *products)
     scaled = (
         substitute(moment, {alpha: _SCALES[0], beta: _SCALES[1], zz: 1, zw: mean_a, ww: mean_aa})
-        for moment in _SCALED.values()
+        for moment in SCALED.values()
     )
     tidied = proof.have(And(*map(Eq, scaled, _RIGHT_MOMENTS.values())))
     proof.by(criterion, tidied)
 
+
+_boost, _s, _a, _aa, _skew = reals("boost s a aa skew")
+_PLAIN = And(
+    Eq(2 * (h + _skew), 2 * m / _boost),
+    Eq(2 * k, 2 * m * _a),
+    Eq(2 * (h - _skew), 2 * m * _aa * _boost),
+)
+
+
+balanced = Lemma(
+    "balanced",
+    And(_boost > 0, _s > 0, m > 0, Eq(_s**2, _aa), Eq(_skew, 0))
+    >> Iff(_PLAIN, And(Eq(k, m * _a), Eq(h, m * _s), Eq(_boost * _s, 1))),
+    By(),
+)
 
 # Three nodes with ⟨a²⟩ = 1, so that θ = 0.
 _ODD = {n: 3, m: 1, a: [Fraction(1, 3), Fraction(1, 3), Fraction(5, 3)], k: Fraction(7, 9), h: 1}
@@ -189,34 +174,13 @@ def _(proof: Proof) -> None:
     learn(proof, activity_moments, solvable_when)
     boost = exp(theta) ** 2
     proof.use(at("exp_positive", x=theta), proof.have(Eq(_SKEW, 0)))
-    doubled = at("exp_sum", x=theta, y=theta), at("log_exp", x=2 * theta)
-    halved = proof.apply(at("log_product", x=s, y=s)), proof.apply(at("exp_log", x=s))
-    undone = (
-        at("exp_sum", x=2 * theta, y=log(s)),
-        at("log_exp", x=2 * theta + log(s)),
-        at("log_exp", x=0),
-        at("exp_zero", x=0),
-    )
-    squared = proof.have(Eq(log(mean_aa), 2 * log(s)), halved[0])
-    product = proof.have(Eq(exp(2 * theta + log(s)), boost * s), doubled[0], undone[0], halved[1])
-    gauge = proof.have(Iff(GAUGE, Eq(boost * s, 1)), squared, product, *undone[1:])
+    exponent = 2 * theta + log(s)
+    halved = proof.have(Eq(log(mean_aa), 2 * log(s)), at("log_product", x=s, y=s))
+    sums = at("exp_sum", x=theta, y=theta), at("exp_sum", x=2 * theta, y=log(s))
+    product = proof.have(Eq(exp(exponent), boost * s), *sums, proof.apply(at("exp_log", x=s)))
+    injective = at("log_exp", x=exponent), at("log_exp", x=0), at("exp_zero", x=0)
+    gauge = proof.have(Iff(GAUGE, Eq(boost * s, 1)), halved, product, *injective)
     proof.by(gauge, proof.apply(balanced.at(boost=boost, s=s, a=mean_a, aa=mean_aa, skew=_SKEW)))
-
-
-_boost, _s, _a, _aa, _skew = reals("boost s a aa skew")
-_PLAIN = And(
-    Eq(2 * (h + _skew), 2 * m / _boost),
-    Eq(2 * k, 2 * m * _a),
-    Eq(2 * (h - _skew), 2 * m * _aa * _boost),
-)
-
-
-@lemma(
-    And(_boost > 0, _s > 0, m > 0, Eq(_s**2, _aa), Eq(_skew, 0))
-    >> Iff(_PLAIN, And(Eq(k, m * _a), Eq(h, m * _s), Eq(_boost * _s, 1)))
-)
-def balanced(proof: Proof) -> None:
-    proof.by()
 
 
 @eq10.refuted_by
@@ -229,14 +193,15 @@ def _(proof: Proof) -> None:
 
 # Eq. 53 for two subsets.
 A_sbm = define("A_sbm", mixed(F1, F2, 2 * k / n, 2 * h / n, 2 * k / n), latex="A^{(sbm)}")()
-SIMILAR = Exists(S, Eq(A_sbm, S @ A_adm @ S.T), where=is_orthogonal(S, n))
+SIMILAR = for_some_orthogonal(Eq(A_sbm, S @ A_adm @ S.T))
 
 mapped = Claim(
     "valdano.adm-to-sbm",
     SIMILAR,
     given=[ACTIVITY_DRIVEN, DEGREES],
     requires=[EVEN],
-    says="An external transformation takes the activity-driven model to a blockmodel of two subsets.",
+    says="An external transformation takes the activity-driven model to a blockmodel of two "
+    "subsets, if these can be equally large.",
     counterexample=_ODD,
     example=_EVEN,
     cross_check=two_subsets,
@@ -258,22 +223,7 @@ def _(proof: Proof) -> None:
     proof.use(proof.have(And(-h < k, k < h)))
     angle = GAUGE.args[1]
     learn(proof, eq10.at(theta=angle))
-    proof.use(proof.have(substitute(SOLVABLE, {theta: angle}) | Or()))
     proof.by(solution_maps_the_models.at(theta=angle))
-
-
-M = matrix("M")
-
-
-@lemma(
-    And(has_shape(M, n, n), Exists(S, Eq(X, S @ M @ S.T), where=is_orthogonal(S, n)))
-    >> Eq(trace(X @ X), trace(M @ M))
-)
-def similar_matrices(proof: Proof) -> None:
-    proof.obtain(Q, proof.hypotheses[-1])
-    turned = Q @ M @ M
-    proof.have(And(Eq(X @ X, turned @ Q.T), Eq(Q.T @ turned, M @ M)))
-    proof.by(at("trace_cyclic", M=turned, N=Q.T))
 
 
 @mapped.refuted_by

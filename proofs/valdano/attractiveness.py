@@ -61,14 +61,8 @@ from .named_models import (
 from .node_experiments import equally_attractive, random_nodes
 from .notation import each, i, j, n
 from .steps import from_only, knowing, learn, meaning, nonzero
-from .two_features import (
-    Mixture,
-    class_of_mixture,
-    extremes,
-    in_class,
-    lorentzian_pair,
-    two_eigenvalues,
-)
+from .two_features import Mixture, class_of_mixture, extremes, in_class, two_eigenvalues
+from .vector_pairs import lorentzian_pair
 
 A = A_attractive
 GENERAL = [*ATTRACTIVENESS, INDEPENDENT_FEATURES]
@@ -186,7 +180,7 @@ _U1, _U2 = _as_printed("U_1", Omega + _tilt), _as_printed("U_2", Omega - _tilt)
 
 eq34 = Claim(
     "valdano.34",
-    Eq(A, m / n * (_U1 @ _U1.T - _U2 @ _U2.T)),
+    And(Eq(A, m / n * (_U1 @ _U1.T - _U2 @ _U2.T)), Eq(_U1, body(_U1)), Eq(_U2, body(_U2))),
     given=GENERAL,
     says="The vectors of Eqs. 32 and 33, as printed there, are said to diagonalise the model.",
     counterexample={n: 2, m: 1, a: [1, 0], b: [1, 1]},
@@ -196,7 +190,7 @@ Claim(
     And(DIAGONAL_FORM, Eq(U1, body(U1)), Eq(U2, body(U2)), Eq(rho, body(rho))),
     given=GENERAL,
     corrects=eq34,
-    says="They do so once the factor m/(n⟨b⟩), which is counted twice, is taken out of them.",
+    says="They do so once the factor m/(n⟨b⟩), which Eq. 34 and Σ already hold, is taken out.",
     proof=knowing(*DIAGONALISED, meaning(U1), meaning(U2), meaning(rho)),
     cross_check=random_nodes,
 )

@@ -55,7 +55,7 @@ def configuration_mixes(proof: Proof) -> None:
 
 
 _ONE = Identity(1)
-_RANK_ONE = {V: K, Delta: _ONE / (n * mean_k), r: 1}
+_RANK_ONE = {V: K, Delta: _ONE / (n * mean_k), r: as_term(1)}
 _MODEL, _A, _B, _Psi = (substitute(term, _RANK_ONE) for term in (MODEL, A, B, Psi))
 
 proportional = Claim(

@@ -47,7 +47,7 @@ from .named_models import neighbour_degree as k_nn
 from .node_experiments import correlated_degrees
 from .notation import each, i, j, mean, n, vector
 from .steps import finish, knowing, learn, meaning, nonzero
-from .two_features import as_mixture
+from .vector_pairs import as_mixture
 
 mean_k, mean_kk = mean("mean_k", k(i), "k"), mean("mean_k2", k(i) ** 2, "k^2")
 mean_uk, mean_vk = mean("mean_uk", u(i) * k(i), "uk"), mean("mean_vk", v(i) * k(i), "vk")
@@ -182,14 +182,14 @@ def _(proof: Proof) -> None:
 
 
 _FITS = [
-    ROOT_IS_REAL,
+    *ROOT_IS_REAL,
     CONNECTED,
     not_proportional(u, v),
     each(i, n, Eq(k_nn(i), a_any + b_any * u(i) / k(i))),
 ]
 
 
-@lemma(And(*ROOT_IS_REAL, *_FITS[1:]) >> And(Eq(a_any, a), Eq(b_any, b)))
+@lemma(And(*_FITS) >> And(Eq(a_any, a), Eq(b_any, b)))
 def coefficients_are_unique(proof: Proof) -> None:
     learn(proof, degree_moments)
     name_the_pair(proof, not_proportional(u, v))

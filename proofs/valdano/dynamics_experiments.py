@@ -79,7 +79,7 @@ def _value(polynomial: Polynomial, time: Any) -> Any:
 
 
 @cache
-def _interpolation(bits: int) -> list[list[Any]]:
+def _interpolation(bits: int) -> Any:
     nodes = [mpmath.mpf(k) / _DEGREE for k in range(_DEGREE + 1)]
     return mpmath.inverse([[x**k for k in range(_DEGREE + 1)] for x in nodes]).tolist()
 

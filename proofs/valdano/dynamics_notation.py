@@ -76,7 +76,10 @@ def _nested_integrals(order: Ordering, name: str, latex: str) -> Definition:
     return recurrence(Eq(nested(m + 1, t), step), Eq(nested(0, t), ONE))[0]
 
 
-_SIMPLEX = r"\int_0^{#2} \mathrm{d}s_1 \int_0^{s_1} \mathrm{d}s_2 \cdots \int_0^{s_{#1-1}} \mathrm{d}s_{#1} \, "
+_SIMPLEX = (
+    r"\int_0^{#2} \mathrm{d}s_1 \int_0^{s_1} \mathrm{d}s_2 \cdots "
+    r"\int_0^{s_{#1-1}} \mathrm{d}s_{#1} \, "
+)
 latest_first = _nested_integrals(
     TIME_ORDERED, "latest_first", _SIMPLEX + r"X(s_1) X(s_2) \cdots X(s_{#1})"
 )

@@ -29,19 +29,9 @@ from nestsym.claims.dynamics_api import (
 )
 from nestsym.claims.matrix_api import Identity, Matrix, Zero, has_shape
 
-from .dynamics import (
-    BLOCKS_SOLVE,
-    EXAMPLE,
-    MEANINGS,
-    RATES,
-    blocks_solve,
-    dynamical,
-    grows_freely,
-    linear_series,
-    named,
-    nonlinear_term,
-    projection,
-)
+from .dynamics import BLOCKS_SOLVE, MEANINGS, RATES, blocks_solve, nonlinear_term
+from .dynamics_algebra import linear_series, projection
+from .dynamics_example import EXAMPLE, dynamical, grows_freely, named
 from .dynamics_experiments import even_trajectory
 from .dynamics_notation import (
     BLOCKS,
@@ -68,7 +58,7 @@ from .dynamics_notation import (
     t,
 )
 from .notation import A, Delta, P, V, gram_invertible, n, r, xi, xi_inverse
-from .steps import knowing, learn, meaning
+from .steps import Named, finish, knowing, learn, meaning
 
 SOLUTION = And(*SETTING, *SOLVES_SO_FAR)
 N = A @ X_RR(s)
@@ -157,7 +147,7 @@ def _(proof: Proof) -> None:
     generator, one = at_point(_AS_PRINTED, _GROWING), Identity(2)
     learn(proof, projection.at(**named(EXAMPLE, n, r, V, Delta)))
     with proof.show(ForAll(s, And(defined(generator(s)), Eq(generator(s), 0 * one)))) as vanishes:
-        learn(vanishes, linear_series.at(Z=at_point(N, _GROWING), f=EXAMPLE[coefficient]))
+        learn(vanishes, linear_series.at(Z=at_point(N, _GROWING), f=at_point(coefficient, EXAMPLE)))
     proof.use(vanishes)
     ends = {"a": 0, "b": 1}
     constant = at("matrix_continuous_constant", S=0 * one, **ends)
@@ -187,6 +177,7 @@ dynamical(
     proof=knowing(along_the_way, lower_block),
 )
 
+_INTEGRAND = Lambda(s, SOURCE)
 _SOURCED = MatrixIntegral(SOURCE, (s, 0, t))
 
 eq63 = dynamical(
@@ -205,18 +196,17 @@ def _(proof: Proof) -> None:
         solves.use(solves.have(has_shape(X(s), n, n)))
         known = solves.have(HasMatrixDerivative(X_LL(s), s, _RATES[-1]))
         matrix_slope(solves, damped, s, SOURCE, known=[known])
-    ends = {"F": Lambda(s, SOURCE), "a": 0, "b": t}
     integral = proof.apply(
-        at("matrix_integral_of_derivative", F=Lambda(s, damped), G=ends["F"], a=0, b=t), solves
+        at("matrix_integral_of_derivative", F=Lambda(s, damped), G=_INTEGRAND, a=0, b=t), solves
     )
     proof.use(integral)
-    learn(proof, at("matrix_integral_value", S=integral.formula.args[-1], **ends))
+    learn(proof, at("matrix_integral_value", F=_INTEGRAND, a=0, b=t, S=integral.formula.args[-1]))
     laws = (
         at("exp_sum", x=c * t, y=-c * t),
         at("exp_zero", x=c * t + -c * t),
         at("exp_zero", x=-c * 0),
     )
-    proof.have(And(Eq(exp(c * t) * exp(-c * t), 1), Eq(exp(-c * 0), 1)), *laws)
+    finish(proof, proof.have(And(Eq(exp(c * t) * exp(-c * t), 1), Eq(exp(-c * 0), 1)), *laws))
 
 
 EVEN = And(SOLUTION, STARTS_EVENLY)
@@ -236,7 +226,7 @@ eq64 = dynamical(
     Eq(X_LL(t), epsilon * exp(c * t) * (ONE - P)),
     *SOLVES_SO_FAR,
     STARTS_EVENLY,
-    says="From X(0) = ε, X_LL(t) is ε exp(ct) times the identity of the subspace L, which is 1 - P.",
+    says="From X(0) = ε, X_LL(t) is ε exp(ct) times 1 - P, the identity of the subspace L.",
     cross_check=even_trajectory,
 )
 
@@ -248,15 +238,15 @@ def _(proof: Proof) -> None:
     with proof.show(during(Eq(SOURCE, 0 * SOURCE))) as no_source:
         no_source.use(no_source.have(has_shape(X(s), n, n)))
         no_source.apply(mixed_blocks_vanish.at(t=s))
-    integrand = {"F": Lambda(s, SOURCE), "a": 0, "b": t}
+    integrand: Named = {"F": _INTEGRAND, "a": 0, "b": t}
     nothing = proof.apply(
-        at("matrix_integral_scaled", G=integrand["F"], S=_SOURCED, c=0, **integrand),
+        at("matrix_integral_scaled", G=_INTEGRAND, S=_SOURCED, c=0, **integrand),
         no_source,
         solved,
     )
     value = proof.apply(at("matrix_integral_value", S=0 * _SOURCED, **integrand), nothing)
     zero = proof.have(Eq(_SOURCED, _ZERO), value, proof.have(Eq(0 * _SOURCED, _ZERO)))
-    proof.by(proof.have(eq63.statement, solved), zero, at(X_LL, t=0))
+    finish(proof, proof.have(eq63.statement, solved), zero, at(X_LL, t=0))
 
 
 eq65 = dynamical(
@@ -274,4 +264,6 @@ def _(proof: Proof) -> None:
     learn(proof, along_the_way, gram_invertible)
     whole = proof.have(Eq(X(t), X_RR(t) + X_RL(t) + X_LR(t) + X_LL(t)), *MEANINGS)
     lifted = proof.have(Eq(X_RR(t), xi_inverse @ U(t) @ xi), at(X_RR), at(U), meaning(P))
-    proof.by(whole, lifted, proof.apply(mixed_blocks_vanish), proof.apply(eq64.at()), meaning(P))
+    finish(
+        proof, whole, lifted, proof.apply(mixed_blocks_vanish), proof.apply(eq64.at()), meaning(P)
+    )

@@ -52,8 +52,9 @@ from .named_models import (
 )
 from .node_experiments import random_nodes
 from .notation import MODEL, A, B, Delta, J, Psi, V, i, j, n
-from .steps import finish, from_only, knowing, learn, meaning
-from .two_features import (
+from .steps import Named, finish, from_only, knowing, learn, meaning
+from .two_features import two_by_two_diagonal
+from .vector_pairs import (
     diagonal,
     listed,
     mixed,
@@ -61,7 +62,6 @@ from .two_features import (
     pair_gram,
     pair_independent,
     pair_network,
-    two_by_two_diagonal,
 )
 
 rising, falling = s + mean_a, s - mean_a
@@ -78,7 +78,7 @@ PSI = 1 / m * diagonal(body(psi1), body(psi2))
 @lemma(ACTIVE >> And(_MODEL, Eq(_A, A_adm), Eq(_B, diagonal(*_SPECTRUM))))
 def reduced_is_diagonal(proof: Proof) -> None:
     learn(proof, *DIAGONALISED)
-    moments = {"X": v1, "Y": v2, "xx": LARGEST / n, "xy": 0, "yy": -SMALLEST / n}
+    moments: Named = {"X": v1, "Y": v2, "xx": LARGEST / n, "xy": 0, "yy": -SMALLEST / n}
     products = proof.apply(pair_gram.at(**moments))
     proof.apply(pair_independent.at(**moments))
     proof.have(
@@ -126,7 +126,7 @@ _ENTRY = Eq(
     delta(i, j)
     + 1 / (2 * n) * ((psi1 + psi2) * (s + a(i) * a(j) / s) + (psi1 - psi2) * (a(i) + a(j))),
 )
-_NODES = [ACTIVITY_DRIVEN, between(1, i, n), between(1, j, n)]
+_NODES = [*ACTIVITY_DRIVEN, between(1, i, n), between(1, j, n)]
 
 eq28 = Claim(
     "valdano.28",
@@ -142,7 +142,7 @@ def _(proof: Proof) -> None:
     learn(proof, *DIAGONALISED)
     modelled, metric = proof.apply(reduced_is_diagonal), proof.apply(metric_of_communicability)
     reduction = proof.apply(communicability.at(V=_V, Delta=_Delta, r=2), modelled)
-    weights = {"p": psi1 / m, "q": 0, "w": psi2 / m}
+    weights: Named = {"p": psi1 / m, "q": 0, "w": psi2 / m}
     named = proof.have(
         Eq(_Psi, diagonal(psi1 / m, psi2 / m)),
         proof.have(Eq(_Psi, Psi_adm), meaning(Psi_adm)),

@@ -4,10 +4,10 @@ from nestsym.claims.api import (
     If,
     Ne,
     Sum,
+    as_term,
     define,
     floor,
     function,
-    matrix,
     real,
     reals,
     sequence,
@@ -18,7 +18,7 @@ from nestsym.lowrank import formulas
 
 from .moments import QUARTER, F, at_some_pair, not_proportional
 from .notation import Delta, Psi, V, each, i, j, mean, n, r, vector
-from .two_features import diagonal, model, side_by_side
+from .vector_pairs import diagonal, model, side_by_side
 
 # The configuration model: node i has expected degree k_i.
 k = sequence("k")
@@ -38,14 +38,13 @@ v1, v2 = (
     define(f"v_{place}", sqrt(m / (2 * n)) * mean_aa**QUARTER * direction)()
     for place, direction in enumerate(formulas.lorentzian_metadegrees(F, Omega, sqrt(mean_aa)), 1)
 )
-NORMAL_FORM = {V: side_by_side(v1, v2), Delta: diagonal(1, -1), r: 2}
+NORMAL_FORM = {V: side_by_side(v1, v2), Delta: diagonal(1, -1), r: as_term(2)}
 Psi_adm = define("Psi_adm", substitute(Psi, NORMAL_FORM), latex=r"\Psi_{adm}")()
 
-# The blockmodel of two subsets onto which S maps it, after a hyperbolic rotation by theta.
+# The blockmodel of two subsets onto which it is mapped, after a hyperbolic rotation by theta.
 half = floor(n / 2)
 F1, F2 = vector("F_1", If(i <= half, 1, 0)), vector("F_2", If(i <= half, 0, 1))
 k_within, h, theta = reals("k h theta")
-S = matrix("S")
 
 # With attractiveness: the links go to node j in proportion to b_j.
 b = sequence("b")

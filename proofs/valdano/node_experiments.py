@@ -17,7 +17,6 @@ from .named_models import (
     U1,
     U2,
     Psi_adm,
-    S,
     a,
     a_any,
     b,
@@ -41,6 +40,7 @@ from .named_models import (
     v2,
 )
 from .notation import n
+from .orthogonal_maps import S
 
 
 def _features(random: Random, nodes: int, low: int, high: int, unit: int) -> list[Fraction]:
@@ -132,7 +132,7 @@ def two_subsets(random: Random) -> Values:
     )
     full = activity_driven(column(activity), ones, links)
     rotation = _frame(ones, sides) * _frame(*(_metadegree(full, end, ones) for end in (-1, 0))).T
-    second_moment = sum(rate**2 for rate in activity) / nodes
+    second_moment = Fraction(sum(rate**2 for rate in activity), nodes)
     return {
         n: nodes,
         m: links,

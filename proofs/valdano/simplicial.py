@@ -48,15 +48,8 @@ from .named_models import (
 from .node_experiments import equal_cliques, random_nodes
 from .notation import each, i, n
 from .steps import from_only, knowing, learn, meaning
-from .two_features import (
-    Mixture,
-    class_of_mixture,
-    in_class,
-    pair_network,
-    side_by_side,
-    trace_and_determinant,
-    two_eigenvalues,
-)
+from .two_features import Mixture, class_of_mixture, in_class, two_eigenvalues
+from .vector_pairs import pair_network, side_by_side
 
 A = A_simplicial
 cross = mean_q - weight - 1
@@ -86,17 +79,19 @@ Claim(
     cross_check=random_nodes,
 )
 
+V = define("V", side_by_side(Omega, F), latex=r"(\Omega, F)")()
 Delta = define("Delta", Matrix([[weight / n, cross / n], [cross / n, weight / n]]))()
 
 Claim(
     "valdano.40",
-    And(Eq(Delta, body(Delta)), Eq(A, network(side_by_side(Omega, F), Delta))),
+    And(Eq(Delta, body(Delta)), Eq(A, network(V, Delta))),
     given=SIMPLICIAL,
     says="The metric of the simplicial model, for the metadegrees Ω and F.",
     proof=knowing(
         *MIXES,
         pair_network.at(X=Omega, Y=F, p=weight / n, q=cross / n, w=weight / n),
         meaning(Delta),
+        meaning(V),
     ),
     cross_check=random_nodes,
 )
@@ -157,7 +152,7 @@ Claim(
         + (size - 1) / n * (mean_a / (2 * a_c)) * EUCLIDEAN,
     ),
     given=EQUAL_CLIQUES,
-    says="With cliques of one size q > 2, the critical activity a_c weighs the two parts.",
+    says="With cliques of one size q > 2, the activity a_c = 1/(2(q - 2)) weighs the two parts.",
     proof=knowing(constant_size, *MIXES),
     cross_check=equal_cliques,
 )
@@ -179,17 +174,21 @@ Claim(
     cross_check=equal_cliques,
 )
 
-T, D = (
-    define(name, body)()
-    for name, body in zip(
-        "TD", trace_and_determinant(mean_aa, mean_a, 1, weight, cross), strict=True
-    )
-)
+
+def _invariants(a: Term, aa: Term, w: Term, y: Term) -> tuple[Term, Term]:
+    """The trace and the determinant of B."""
+    return w * (1 + aa) + 2 * y * a, (aa - a**2) * (w**2 - y**2)
+
+
+_TRACE, _DETERMINANT = _invariants(mean_a, mean_aa, weight, cross)
+T, D = define("T", _TRACE)(), define("D", _DETERMINANT)()
 root = sqrt(discriminant(T, D))
 
 threshold = Claim(
     "valdano.threshold-simplicial",
-    Eq(epidemic_threshold(eigenvalue(A, 1)), 2 / (T + root)),
+    And(
+        Eq(T, _TRACE), Eq(D, _DETERMINANT), Eq(epidemic_threshold(eigenvalue(A, 1)), 2 / (T + root))
+    ),
     given=SIMPLICIAL,
     says="The epidemic threshold of the simplicial model, from the trace T and determinant D of B.",
     cross_check=random_nodes,
@@ -211,7 +210,7 @@ def _same_discriminant(proof: Proof) -> None:
 threshold.comparison = _same_discriminant
 
 _a, _aa, _w, _y = reals("a aa w y")
-_T, _D = trace_and_determinant(_aa, _a, 1, _w, _y)
+_T, _D = _invariants(_a, _aa, _w, _y)
 
 
 @lemma(And(_a**2 < _aa, _w + _y > 0) >> And(discriminant(_T, _D) >= 0, (_T > 0) | (_D < 0)))
@@ -229,4 +228,6 @@ def _(proof: Proof) -> None:
     learn(proof, at("square_root", x=discriminant(T, D)))
     high, low = quadratic_eigenvalues(T, root)
     proof.use(proof.have(And(high > 0, Eq(high * low, D))))
-    proof.apply(two_eigenvalues.at(high=high, low=low, **MIXTURE.values), *meanings)
+    proof.by(
+        proof.apply(two_eigenvalues.at(high=high, low=low, **MIXTURE.values), *meanings), *meanings
+    )

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from nestsym.claims.api import And, Ne, Proof, Reason, Script, Step, Term, at
+from nestsym.claims.api import And, Ne, Proof, Reason, Script, Step, Term, TermLike, at
 from nestsym.claims.matrix_api import definition
+
+# Values for a reason's variables.
+Named = dict[str, TermLike]
 
 
 def meaning(term: Term) -> Reason:
@@ -40,6 +43,6 @@ def nonzero(proof: Proof, *divisors: Term) -> None:
 
 def from_only(proof: Proof, formula: Term, known: Sequence[Term], *reasons: Reason) -> Step:
     """A step that sees only these of the known formulas, which keeps the solver's problem small."""
-    alone = Proof(And(*known) >> formula)
+    alone = Proof(And(*known) >> formula if known else formula)
     alone.by(*reasons)
     return proof.apply(alone.close())

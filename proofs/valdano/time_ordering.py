@@ -57,8 +57,8 @@ Defines(
     "valdano.59",
     [
         Eq(
-            TIME_ORDERED.exp(X, t),
-            InfiniteMatrixSum(TIME_ORDERED.integral(X, m, t) / factorial(m), m),
+            TIME_ORDERED.exp(Lambda(s, X(s)), t),
+            InfiniteMatrixSum(TIME_ORDERED.integral(Lambda(s, X(s)), m, t) / factorial(m), m),
         )
     ],
     says="The time-ordered exponential.",
@@ -80,7 +80,7 @@ def _as_nested_integrals(order: Ordering, nested: Definition) -> Lemma:
             b, And(defined(nested(m, b)), Eq(nested(m, b), cube(m, b))), between(0, b, t)
         )
         with proof.induction(m, of=agree) as terms:
-            empty = at(f"{order.name}_empty_product", F=X, t=b)
+            empty = at(f"{order.name}_empty_product", F=X, b=b)
             terms.base.use(terms.base.have(Eq(1 / factorial(0), 1)))
             terms.base.by(at(nested, m=0, t=b), at(nested.is_defined, m=0, t=b), empty)
             step = terms.step
@@ -120,11 +120,12 @@ in_reverse = _as_nested_integrals(ANTI_TIME_ORDERED, latest_last)
 
 E11, E12, E22 = (Matrix(rows) for rows in ([[1, 0], [0, 0]], [[0, 1], [0, 0]], [[0, 0], [0, 1]]))
 GENERATOR = E11 + exp(s) * E12
-_POINT = {n: 2, t: 1, X: Lambda(s, GENERATOR)}
+VARYING = Lambda(s, GENERATOR)
+_POINT = {n: 2, t: 1, X: VARYING}
 
 eq60 = Claim(
     "valdano.60",
-    Eq(TIME_ORDERED.exp(X, t), InfiniteMatrixSum(latest_last(m, t), m)),
+    Eq(TIME_ORDERED.exp(Lambda(s, X(s)), t), InfiniteMatrixSum(latest_last(m, t), m)),
     given=CONTINUOUS,
     says="The time-ordered exponential is said to be the series with the earliest factor first.",
     counterexample=_POINT,
@@ -139,27 +140,26 @@ def generator_is_continuous(proof: Proof) -> None:
 @eq60.refuted_by
 def _(proof: Proof) -> None:
     """The two series solve Y' = XY and Y' = YX, whose solutions differ in the upper corner."""
-    values = {"X": _POINT[X], "n": 2, "t": 1}
-    learn(proof, generator_is_continuous, in_reverse.at(**values))
+    learn(proof, generator_is_continuous, in_reverse.at(X=VARYING, n=2, t=1))
     ends = []
     for order, corner in ((TIME_ORDERED, s * exp(s)), (ANTI_TIME_ORDERED, (exp(s) ** 2 - 1) / 2)):
         solution = Lambda(s, exp(s) * E11 + corner * E12 + E22)
         slope = order.product(GENERATOR, solution(s))
         with proof.show(ForAll(s, HasMatrixDerivative(solution(s), s, slope))) as solves:
             matrix_slope(solves, solution(s), s, slope)
-        solved = proof.apply(at(f"{order.name}_solution", F=_POINT[X], G=solution, t=1), solves)
+        solved = proof.apply(at(f"{order.name}_solution", F=VARYING, G=solution, t=1), solves)
         start = proof.have(Eq(solution(0), Identity(2)))
         unit = proof.have(
-            Eq(order.product(order.exp(_POINT[X], 1), Identity(2)), order.exp(_POINT[X], 1))
+            Eq(order.product(order.exp(VARYING, 1), Identity(2)), order.exp(VARYING, 1))
         )
-        proof.use(proof.have(Eq(order.exp(_POINT[X], 1), solution(1)), solved, start, unit))
+        proof.use(proof.have(Eq(order.exp(VARYING, 1), solution(1)), solved, start, unit))
         ends.append(solution(1))
     proof.have(Ne(*ends))
 
 
 Claim(
     "valdano.60.corrected",
-    Eq(TIME_ORDERED.exp(X, t), InfiniteMatrixSum(latest_first(m, t), m)),
+    Eq(TIME_ORDERED.exp(Lambda(s, X(s)), t), InfiniteMatrixSum(latest_first(m, t), m)),
     given=CONTINUOUS,
     corrects=eq60,
     says="By Eq. 58 the latest factor comes first; the printed order is the anti-time-ordered one.",

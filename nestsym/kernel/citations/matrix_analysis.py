@@ -197,7 +197,8 @@ def _for_both_orders(source: str | None) -> Callable[[Callable[[Ordering], Term]
 
 @_for_both_orders(None)
 def empty_product(order: Ordering) -> Term:
-    return And(t >= 0, is_square(F(0))) >> Eq(order.integral(F, 0, t), Identity(rows(F(0))))
+    one = Identity(rows(F(0)))
+    return And(can_be_ordered(F, t), between(0, b, t)) >> Eq(order.integral(F, 0, b), one)
 
 
 @_for_both_orders(DYSON)
