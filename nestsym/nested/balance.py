@@ -24,7 +24,10 @@ from nestsym.nested.links import Array
 MOST_UNKNOWNS = 10_000
 EXCESS_ERROR = 3
 _MOST_NEWTON_STEPS = 400
-_SPARE_BITS = 8
+# In units of the excess, how far the two points of a certificate aim from 0.
+_CLEARANCE = 64
+# An excess can be far steeper than 1, so points and steps are finer than excesses by these bits.
+_FINE_BITS = 48
 
 
 class Balance(Protocol):
@@ -61,20 +64,21 @@ def _certified(
 ) -> Array | None:
     """The point, refined until the solution is provably within 2^−bits of it; or None."""
     lift = _lift(solver, len(point))
-    working = bits + abs(lift).max().bit_length()
-    point = _lengthened(point, working)
-    last_size = last_length = mpz(1) << working
+    working = bits + max(abs(lift).max().bit_length() - _FINE_BITS, 0) + 1
+    fine = working + _FINE_BITS
+    point = _lengthened(point, fine)
+    last_size = last_length = mpz(1) << fine
     while True:
         excess = balance.excess(point, working)
-        if (size := abs(excess[1:]).max()) <= 1 << _SPARE_BITS - 2:
+        if (size := abs(excess[1:]).max()) <= _CLEARANCE // 4:
             break
-        step = solver.solve(excess)
+        step = solver.solve(excess << _FINE_BITS)
         length = abs(step).max()
-        if length >> working - 1 or (2 * size > last_size and 2 * length > last_length):
+        if length >> fine - 1 or (2 * size >= last_size and 2 * length >= last_length):
             return None
-        point = point + (point * step >> working)
+        point = point + (point * step >> fine)
         last_size, last_length = min(size, last_size), min(length, last_length)
-    margin = point * lift >> working
+    margin = point * lift >> fine
     is_enclosed = (
         (abs(margin) << bits <= point).all()
         and (balance.excess(point + margin, working)[1:] < -EXCESS_ERROR).all()
@@ -84,8 +88,8 @@ def _certified(
 
 
 def _lift(solver: Cholesky | Elimination, size: int) -> Array:
-    """The move that lowers every excess but the pinned one by 2^_SPARE_BITS units."""
-    return solver.solve(np.full(size, mpz(1) << 64, object)) * (1 << _SPARE_BITS) >> 64
+    """The step that lowers every excess but the pinned one by the clearance."""
+    return solver.solve(np.full(size, mpz(_CLEARANCE) << _FINE_BITS, object))
 
 
 def _float_newton(balance: Balance, logs: Array) -> tuple[Array, Cholesky]:
@@ -118,7 +122,7 @@ def _long_newton(balance: Balance, point: Array) -> tuple[Array, Elimination]:
     for count in range(_MOST_NEWTON_STEPS):
         logs = np.array([log(int(value)) for value in point], np.longdouble)
         solver = Elimination(balance.coupling(logs), np.argsort(logs).tolist())
-        bits = 2 * abs(_lift(solver, len(point))).max().bit_length() + 100
+        bits = 2 * abs(_lift(solver, len(point))).max().bit_length() + 32
         point = _lengthened(point, bits)
         excess = balance.excess(point, bits)
         step = solver.solve(excess)
@@ -156,6 +160,6 @@ def _exponentials(logs: Array) -> Array:
 
 
 def _lengthened(point: Array, bits: int) -> Array:
-    """The point rescaled, so that rounding it moves no excess by 2^−bits."""
-    shift = bits + 32 - point.min().bit_length()
+    """The point rescaled so that its least entry has these bits, and a few more."""
+    shift = bits + 8 - point.min().bit_length()
     return point << shift if shift >= 0 else point >> -shift

@@ -12,7 +12,7 @@ from nestsym.errors import InputError
 from nestsym.nested import formulas
 
 MOST_MEM_BITS = 10**10
-MOST_FCM_BITS = 10**7
+MOST_FCM_BITS = 10**6
 
 
 def mem_fitness(delta: Sequence[Any], steps: int) -> list[Any]:

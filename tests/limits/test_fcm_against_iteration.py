@@ -30,10 +30,8 @@ def floats(numbers):
 def is_slow(result):
     """Where a power of n separates blocks, the scales of others may settle far too slowly."""
     tiers = {(block.growth, block.power) for block in result.blocks}
-    return (
-        (any(power for _, power in tiers)
-        and len(tiers) < len(result.blocks))
-        or any(block.log_powers for block in result.blocks)
+    return (any(power for _, power in tiers) and len(tiers) < len(result.blocks)) or any(
+        block.log_powers for block in result.blocks
     )
 
 
