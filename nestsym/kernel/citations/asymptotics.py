@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import factorial as count_orders
 
 from nestsym.kernel.citations.derivatives import CONTINUITY
@@ -135,8 +135,8 @@ def infinity_above(n: Term, f: Term, g: Term) -> Term:
 
 @for_both_sorts(INFINITE)
 def infinity_no_limit(n: Term, f: Term, _: Term) -> Term:
-    others = (TENDS_TO(f, a), TendsTo(-f(n), n, a), TendsToInfinity(-f(n), n))
-    return TENDS_TO_INFINITY(f) >> And(*map(Not, others))
+    fates = (TENDS_TO(f, a), TENDS_TO_INFINITY(f), TendsToInfinity(-f(n), n))
+    return And(*(Not(And(*pair)) for pair in combinations(fates, 2)))
 
 
 @for_both_sorts(INFINITE)

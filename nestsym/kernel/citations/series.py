@@ -6,15 +6,19 @@ A series is known by the ratio of its consecutive terms, so that it may be writt
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from math import prod
 
 from nestsym.kernel.citations.entries import enter, textbook
 from nestsym.kernel.definitions import define
+from nestsym.kernel.language.calculus import HAS_DERIVATIVE
 from nestsym.kernel.language.limits import (
+    REAL_FUNCTION,
     SERIES,
     TENDS_TO,
     Eventually,
     Limit,
+    Series,
     TendsTo,
     TendsToInfinity,
 )
@@ -168,5 +172,42 @@ def series_above_partial_sum() -> Term:
 
 @textbook(TESTS)
 def series_monotone() -> Term:
-    known = And(_converges(f), _converges(g), ForAll(k, f(k) <= g(k), where=k >= N))
-    return known >> (SERIES(f, N) - f(N) <= SERIES(g, N) - g(N))
+    known = And(_converges(f), _converges(g), M >= N, ForAll(k, f(k) <= g(k), where=k >= N))
+    return known >> (SERIES(f, N) - f(M) <= SERIES(g, N) - g(M))
+
+
+F, F1, F2, F3 = (symbol(name, REAL_FUNCTION) for name in ("F", "F1", "F2", "F3"))
+INTEGRAL_TEST = "Comparison of sums with integrals (Euler-Maclaurin)"
+
+
+def _smooth(order: int, where: Term) -> Term:
+    """F has the derivatives F1, F2, ... up to `order`, and the last keeps the sign of c."""
+    slopes = (F, F1, F2, F3)[: order + 1]
+    chain = (HAS_DERIVATIVE(own, x, slope(x)) for own, slope in pairwise(slopes))
+    return And(Ne(c, 0), ForAll(x, And(*chain, c * slopes[-1](x) >= 0), where=where))
+
+
+def _sum_by_integral(order: int) -> Term:
+    """The error of the trapezoid rule, for monotone terms (order 2) or convex ones (order 3)."""
+    error = Sum(F1(k), (k, M, N)) - (F(N) - F(M) + (F1(M) + F1(N)) / 2)
+    bound = abs(F1(N) - F1(M)) / 2 if order == 2 else abs(F2(N) - F2(M)) / 8
+    return And(M <= N, _smooth(order, between(M, x, N))) >> (abs(error) <= bound)
+
+
+def _series_by_integral(order: int) -> Term:
+    """The same in the limit; F1 and F2 tend to zero because they are monotone and F converges."""
+    error = Series(F1(k), k, M) - (a - F(M) + F1(M) / 2)
+    bound = abs(F1(M)) / 2 if order == 2 else abs(F2(M)) / 8
+    total = TendsTo(Sum(F1(k), (k, M, n)), n, Series(F1(k), k, M))
+    return And(TENDS_TO(F, a), _smooth(order, x >= M)) >> And(total, abs(error) <= bound)
+
+
+for _order in (2, 3):
+    enter(f"sum_by_integral_{_order}", INTEGRAL_TEST, partial(_sum_by_integral, _order))
+    enter(f"series_by_integral_{_order}", INTEGRAL_TEST, partial(_series_by_integral, _order))
+
+
+@textbook(TESTS)
+def series_restarted() -> Term:
+    later = TendsTo(SUM(f, M, n), n, a)
+    return And(M >= N, later) >> And(_converges(), Eq(SERIES(f, N), SUM(f, N, M - 1) + a))

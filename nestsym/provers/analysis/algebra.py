@@ -162,6 +162,13 @@ class Ratio:
         )
         return Ratio.reduced(self.field, above, self.below**2)
 
+    def root(self, variable: Term) -> Ratio | None:
+        """Where this is zero, if it is linear in the variable."""
+        rate = self.derivative(variable)
+        if not rate or rate.mentions(variable) or (self - rate * variable).mentions(variable):
+            return None
+        return -self / rate + variable
+
     def factored(self) -> Term:
         content, factors = self.factors()
         above = product(power(factor.term(), count) for factor, count in factors if count > 0)

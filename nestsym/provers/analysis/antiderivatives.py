@@ -1,33 +1,68 @@
 """Proposals for antiderivatives: our own for powers and exponentials, and otherwise SymPy's."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from nestsym.kernel import rules
 from nestsym.kernel.citations.integrals import bell
 from nestsym.kernel.language.logic import Eq, Ne
-from nestsym.kernel.language.numbers import log, pi, sqrt
-from nestsym.kernel.terms import KernelError, Term, as_term
-from nestsym.provers.analysis.algebra import Field, Ratio, ratio_of, similar_parts
+from nestsym.kernel.language.numbers import ABS, DIV, POW, exp, log, pi, sqrt
+from nestsym.kernel.terms import KernelError, Term, as_term, substitute, subterms
+from nestsym.provers.analysis.algebra import Field, Ratio, is_zero, ratio_of, similar_parts
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.normal_form import guessed_normal
+from nestsym.provers.analysis.normal_form import branches, guessed_normal
+from nestsym.provers.analysis.steps import right
 from nestsym.provers.analysis.telescoping import rational_quotient
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
 
 
-def antiderivative(integrand: Term, x: Term, inside: Context) -> Term:
-    """`inside` knows the range of x."""
+def primitive_of(integrand: Term, x: Term, inside: Context) -> Term:
+    """An antiderivative. `inside` knows the range of x."""
+    return without_known_abs(_proposed(integrand, x, inside), inside)
+
+
+def without_known_abs(term: Term, inside: Context) -> Term:
+    """The term without those absolute values whose branch is known."""
+    nodes = [node for node in subterms(term, under_binders=False) if node.op is ABS]
+    known = (
+        (node, value) for node in nodes for test, value in branches(node) if inside.holds(test)
+    )
+    return right(rules.rewrite(term, *(rules.assume(Eq(*pair)) for pair in known)))
+
+
+def _proposed(integrand: Term, x: Term, inside: Context) -> Term:
     whole = ratio_of(guessed_normal(integrand, inside), x)
     parts = similar_parts(whole, lambda atom: x in atom.free and atom is not x)
     found = [_of_part(coefficient.term(), core, x, inside) for coefficient, core in parts or ()]
     if parts is not None and None not in found:
         return balanced_sum([part for part in found if part is not None])
+    if (primitive := _by_substitution(integrand, x, inside)) is not None:
+        return primitive
     if not inside.analysis.uses_sympy:
         inside.analysis.wants_sympy = True
         raise ProofFailed("no antiderivative was found")
     positive = frozenset(symbol for symbol in integrand.free if inside.holds(symbol > 0))
     return _by_sympy(integrand, x, positive)
+
+
+def _by_substitution(integrand: Term, x: Term, inside: Context) -> Term | None:
+    """For a constant times u' u^a, u' exp(u) or u'/u, where u is a part of the integrand."""
+    nodes = (node for node in subterms(integrand, under_binders=False) if x in node.free)
+    inner = (node.args[node.op is DIV] for node in nodes if node.op in (POW, sqrt, exp, DIV))
+    for u in dict.fromkeys(part for part in inner if x in part.free):
+        with suppress(ProofFailed, KernelError):
+            over_slope = guessed_normal(integrand / differentiate(u, x).slope, inside)
+            if x not in (factor := guessed_normal(over_slope * u, inside)).free:
+                return factor * log(abs(u))
+            for guess in (over_slope, factor):
+                multiple = guessed_normal(differentiate(guess, x).slope / integrand, inside)
+                if x not in multiple.free and not is_zero(multiple):
+                    inside.demand(Ne(multiple, 0))
+                    return guess / multiple
+    return None
 
 
 def logarithmic_slope(term: Term, x: Term, inside: Context) -> Term | None:
@@ -41,17 +76,30 @@ def _of_part(coefficient: Term, core: Term, x: Term, inside: Context) -> Term | 
         return None
     field = Field(x, coefficient, rate)
     factor, growth = field(coefficient), field(rate)
-    if growth and not growth.mentions(x) and factor.is_polynomial_in(x):
-        inside.demand(Ne(rate, 0))
-        total = field(0)
-        while factor:
-            total, factor = total + factor / growth, -factor.derivative(x) / growth
-        return total.term() * core
+    if growth and all(part.is_polynomial_in(x) for part in (factor, growth)):
+        return _by_parts(factor, core, growth, x, inside)
     poles = [f for f, _ in (growth.denominator * factor.denominator).factors()[1] if f.mentions(x)]
     (base, *others) = poles or [field(x)]
     if others or base.degree(x) != 1 or (growth * base).mentions(x):
         return None
     return _of_powers(factor, core, growth * base / base.derivative(x), base, x, inside)
+
+
+def _by_parts(factor: Ratio, core: Term, growth: Ratio, x: Term, inside: Context) -> Term | None:
+    """For a polynomial times the exponential of a polynomial, whose derivative is `growth`."""
+    degree = growth.degree(x)
+    leading, total = growth.coefficient(x, degree), factor.field(0)
+    inside.demand(Ne(leading.term(), 0))
+    while factor and (top := factor.degree(x)) >= degree:
+        piece = factor.coefficient(x, top) / leading * factor.field(x) ** (top - degree)
+        total, factor = total + piece, factor - piece.derivative(x) - piece * growth
+    if not factor:
+        return total.term() * core
+    if (peak := growth.root(x)) is None or not inside.holds(leading.term() < 0):
+        return None
+    width = sqrt((-leading / 2).term())
+    height = factor.term() * substitute(core, {x: peak.term()})
+    return total.term() * core + height / width * bell(width * (x - peak.term()))
 
 
 def _of_powers(

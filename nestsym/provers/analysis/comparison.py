@@ -16,6 +16,7 @@ from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.steps import by_logic, use
+from nestsym.provers.analysis.sums_and_integrals import first_order_bounds
 from nestsym.provers.core import ProofFailed
 
 _FIRST_TERMS = 4
@@ -23,11 +24,16 @@ _FIRST_TERMS = 4
 
 def by_comparison(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
     facts: list[Theorem] = []
+    failure: Exception = ProofFailed("no comparison of terms settles it")
     for attempt in _comparisons(goal, unknowns, context):
-        with suppress(ProofFailed, KernelError, Split):
+        try:
             facts.append(attempt())
             return context.knowing(*facts).prove(goal)
-    raise ProofFailed("no comparison of terms settles it")
+        except Split as split:
+            failure = failure if isinstance(failure, Split) else split
+        except (ProofFailed, KernelError):
+            continue
+    raise failure
 
 
 def _comparisons(
@@ -43,6 +49,8 @@ def _comparisons(
             yield partial(_ordered, unknown, zero, strict, context)
         if unknown.op is SUM and goal.op in (Lt, Le, Gt, Ge):
             yield partial(_below_series, unknown, goal, context)
+        if unknown.op in (SUM, SERIES):
+            yield partial(first_order_bounds, unknown, context)
 
 
 def _ordered(small: Term, large: Term, strict: bool, context: Context) -> Theorem:
@@ -68,6 +76,7 @@ def _integrals(
     small: Term, large: Term, whole: Term, strict: bool, context: Context
 ) -> list[Theorem]:
     _, low, high = whole.args
+    context.demand(low < high)
     (f, first), (g, second) = (_spread(side, whole, high - low, context) for side in (small, large))
     values = {
         "f": f,
@@ -118,9 +127,10 @@ def _series(small: Term, large: Term, whole: Term, strict: bool, context: Contex
             ),
         ]
     other = large.args[0] if large.op is SERIES else LAMBDA(context.variable(INT), 0)
-    first = context.analysis.prove((Lt if strict else Le)(function(low), other(low)), context)
+    place = low if context.holds((Lt if strict else Le)(function(low), other(low))) else low + 1
+    first = context.analysis.prove((Lt if strict else Le)(function(place), other(place)), context)
     values = context.analysis.evaluate(SERIES(other, low), context)
-    return [_by_law("series_monotone", context, f=function, g=other, N=low), first, values]
+    return [_by_law("series_monotone", context, f=function, g=other, N=low, M=place), first, values]
 
 
 def _unbounded(
@@ -141,7 +151,7 @@ def _below_series(total: Term, goal: Term, context: Context) -> Theorem:
         raise ProofFailed("the goal is not a bound on partial sums")
     known = _by_law("series_above_partial_sum", context, f=function, N=low, M=high + 1)
     step = shifts.trimmed(SUM(function, low, high + 1), 0, 1, context.demand)
-    following = context.prove(function(high + 1) > 0)
+    following = context.prove((Gt if goal.op in (Lt, Gt) else Ge)(function(high + 1), 0))
     return by_logic(goal, known, step, following, context.analysis.prove(series <= large, context))
 
 

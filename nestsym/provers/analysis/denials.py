@@ -28,9 +28,8 @@ def _candidates(x: Term, formula: Term) -> Iterator[Term]:
     for node in subterms(formula, under_binders=False):
         if node.op in RELATIONS and x in node.free:
             for factor, _ in ratio_of(node.args[0] - node.args[1], x).factors()[1]:
-                rate = factor.derivative(x)
-                if rate and not rate.mentions(x) and not (factor - rate * x).mentions(x):
-                    zeros.append((-factor / rate + x).term())
+                if (zero := factor.root(x)) is not None:
+                    zeros.append(zero.term())
     beside = (zero + step for zero in zeros for step in (1, -1))
     middles = ((first + second) / 2 for first, second in combinations(zeros, 2))
     return (value for value in (*zeros, *beside, *middles) if fits(value.sort, x.sort))

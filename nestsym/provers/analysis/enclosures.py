@@ -5,44 +5,67 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil as round_up
+from typing import NamedTuple
 
 from flint import arb
 
 from nestsym.kernel import rules
+from nestsym.kernel.canonical import collected
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.calculus import INTEGRAL
 from nestsym.kernel.language.limits import SERIES
 from nestsym.kernel.language.logic import FORALL, And, Eq, between
 from nestsym.kernel.language.numbers import POW, Max, Min, ceil, cos, floor, sin
+from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, subterms, symbol
+from nestsym.kernel.terms import (
+    INT,
+    LAMBDA,
+    REAL,
+    KernelError,
+    Term,
+    as_term,
+    substitute,
+    subterms,
+    symbol,
+)
 from nestsym.kernel.values import Unknown
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.estimates import ball, bounds, ends
+from nestsym.provers.analysis.estimates import ball, bounds, ends, is_computable
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.series import alternates
 from nestsym.provers.analysis.steps import by_logic, for_all, joined, right, use
+from nestsym.provers.analysis.sums import restarted
+from nestsym.provers.analysis.sums_and_integrals import integral_error
 from nestsym.provers.core import ProofFailed
 
-# Terms of a series, pieces of an interval and bits of precision, from quick to thorough.
-_LEVELS = ((30, 64, 256), (400, 2_000, 2_048), (5_000, 20_000, 256))
+
+class Level(NamedTuple):
+    """How many terms of a series are added, and into how many pieces an interval is cut."""
+
+    terms: int
+    pieces: int
+    bits: int
+
+
+_LEVELS = (Level(30, 64, 256), Level(400, 2_000, 2_048), Level(5_000, 20_000, 256))
 _BOXES = 32
+_GEOMETRIC_FALL = Fraction(1, 8)
 
 
 def by_enclosures(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
     """A closed formula, from ever narrower bounds on the series and integrals in it."""
-    if goal.free or any(term.op not in (SERIES, INTEGRAL) for term in unknowns):
+    unknowns = [
+        term for term in unknowns if term.op not in (SUM, PRODUCT) or not is_computable(term)
+    ]
+    if goal.free or any(term.op not in _ERRORS for term in unknowns):
         raise ProofFailed("there is no numerical bound for this")
     names = {symbol(f"§{context.depth + place}"): term for place, term in enumerate(unknowns)}
     general = right(rules.rewrite(goal, *(rules.assume(Eq(term, x)) for x, term in names.items())))
-    for terms, pieces, bits in _LEVELS:
-        errors = (
-            _series_error(term, terms, context)
-            if term.op is SERIES
-            else _integral_error(term, pieces, context)
-            for term in unknowns
-        )
+    for level in _LEVELS:
+        bits = level.bits
+        errors = (_ERRORS[term.op](term, level, context) for term in unknowns)
         known = [_between_numbers(error, bits) for error in errors]
         box = {
             x: (k.formula.args[0].args[0].value, k.formula.args[1].args[1].value)
@@ -79,31 +102,56 @@ def _majorant(term: Term) -> Term:
     return abs(right(rules.rewrite(term, *map(rules.assume, equations))))
 
 
+def _fall(size: Term, k: Term, start: int) -> Fraction | None:
+    """By what share a term falls from `start` to the next index."""
+    here, following = (ball(substitute(size, {k: index})) for index in (start, start + 1))
+    found = (
+        None if here is None or following is None or not here > 0 else ends(1 - following / here)
+    )
+    return found[0] if found and found[0] > 0 else None
+
+
 def _tail_bounds(function: Term, k: Term, start: int) -> Iterator[Term]:
     """Terms that may fall by at least the size of each term of the series."""
-    size = LAMBDA(k, _majorant(function(k)))
-    here, following = ball(size(start)), ball(size(start + 1))
-    fall = (
-        ends(1 - following / here)
-        if here is not None and following is not None and here > 0
-        else None
-    )
-    if fall is not None and fall[0] > Fraction(1, 8):
-        yield round_up(2 / fall[0]) * size(k)
-    if fall is not None and fall[0] * start > Fraction(21, 20):
-        yield round_up(2 / (fall[0] * start - 1)) * k * size(k)
-    if fall is not None and fall[0] > 0:
-        yield round_up(4 / fall[0]) * size(k)
+    size = _majorant(function(k))
+    if fall := _fall(size, k, start):
+        if fall <= _GEOMETRIC_FALL and fall * start > 1:
+            yield round_up(2 / (fall * start - 1)) * k * size
+        yield round_up(4 / fall) * size
 
 
-def _series_error(series: Term, count: int, context: Context) -> Theorem:
+def _slow_series_error(series: Term, start: int, context: Context) -> Theorem:
+    function, low = series.args
+    rest = integral_error(SERIES(function, start), 3, context)
+    values = {"f": function, "N": low, "M": as_term(start), "a": SERIES(function, start)}
+    whole = use("series_restarted", rest, context.demand, **values)
+    return _with_head(series, SUM(function, low, start - 1), rest.formula.args[1], rest, whole)
+
+
+def _long_sum_error(total: Term, level: Level, context: Context) -> Theorem:
+    function, low, high = total.args
+    start = collected(low + level.terms)
+    rest = integral_error(SUM(function, start, high), 3, context)
+    whole = restarted(total, start, context)
+    return _with_head(total, SUM(function, low, start - 1), rest.formula, rest, whole)
+
+
+def _with_head(total: Term, head: Term, error: Term, *premises: Theorem) -> Theorem:
+    distance, radius = error.args
+    return by_logic(abs(total - (head + distance.args[0].args[1])) <= radius, *premises)
+
+
+def _series_error(series: Term, level: Level, context: Context) -> Theorem:
     function, low = series.args
     k, first = context.variable(INT), bounds(low)
     if first is None:
         raise ProofFailed("the start of the series cannot be computed")
-    start = max(int(first[0]), 0) + count
+    start = max(int(first[0]), 0) + level.terms
     values = {"f": function, "N": low, "M": as_term(start)}
     later = context.fixing(k, k >= start)
+    if (_fall(_majorant(function(k)), k, start) or 1) <= _GEOMETRIC_FALL:
+        with suppress(ProofFailed, Split, KernelError):
+            return _slow_series_error(series, start, context)
     for bound in _tail_bounds(function, k, start):
         with suppress(ProofFailed, Split):
             falls = _nonnegative(bound - LAMBDA(k, bound)(k + 1) - abs(function(k)), later)
@@ -135,7 +183,7 @@ def _nonnegative(term: Term, context: Context) -> Theorem:
     return by_logic(term >= 0, equation, context.prove(right(equation) >= 0))
 
 
-def _integral_error(integral: Term, pieces: int, context: Context) -> Theorem:
+def _integral_error(integral: Term, level: Level, context: Context) -> Theorem:
     function, low, high = integral.args
     x = context.variable(REAL)
     first = differentiate(function(x), x)
@@ -164,7 +212,12 @@ def _integral_error(integral: Term, pieces: int, context: Context) -> Theorem:
         "b": high,
     }
     return use(
-        "integral_midpoint", for_all(x, bends, inside), context.demand, c=bend, n=pieces, **values
+        "integral_midpoint",
+        for_all(x, bends, inside),
+        context.demand,
+        c=bend,
+        n=level.pieces,
+        **values,
     )
 
 
@@ -174,3 +227,6 @@ def _largest(term: Term, x: Term, box: tuple[Fraction, Fraction]) -> int:
     if found is None:
         raise ProofFailed("the integrand bends too sharply")
     return round_up(found[1])
+
+
+_ERRORS = {SERIES: _series_error, SUM: _long_sum_error, INTEGRAL: _integral_error}

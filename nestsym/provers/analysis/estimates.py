@@ -1,5 +1,6 @@
 """Numerical values of closed terms: guesses to steer by, and bounds that the kernel confirms."""
 
+from contextlib import suppress
 from fractions import Fraction
 
 from flint import arb, ctx
@@ -7,7 +8,7 @@ from flint import arb, ctx
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.evaluation import Evaluation
-from nestsym.kernel.language.logic import between
+from nestsym.kernel.language.logic import FORALL, between
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import NUMBER, KernelError, Term, subterms
@@ -17,13 +18,19 @@ _LARGEST_BITS = 4096
 
 
 def is_computable(term: Term) -> bool:
-    """Whether a term is closed, and has no sum or product too long to go through."""
-    lengths = (
-        ball(node.args[2] - node.args[1])
-        for node in subterms(term, under_binders=False)
-        if node.op in (SUM, PRODUCT) and not node.free
-    )
-    return not term.free and all(size is not None and size < _LONGEST_RANGE for size in lengths)
+    """Whether a term is closed, and has no range that is too long to go through."""
+    return not term.free and all(map(_is_short, subterms(term, under_binders=False)))
+
+
+def _is_short(node: Term) -> bool:
+    if node.op in (SUM, PRODUCT):
+        length = ball(node.args[2] - node.args[1])
+        return length is not None and bool(length < _LONGEST_RANGE)
+    if node.op is FORALL:
+        with suppress(KernelError):
+            lows, highs = Evaluation().bounds(node, {})
+            return bool(lows and highs) and min(highs) - max(lows) < _LONGEST_RANGE
+    return node.op is not FORALL
 
 
 def ball(term: Term, bits: int = 64) -> arb | None:

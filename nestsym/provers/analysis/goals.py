@@ -192,11 +192,16 @@ def _by_values(goal: Term, context: Context) -> Theorem:
     if rest.op is Eq:
         with suppress(ProofFailed):
             return backward(values, same(*rest.args, context))
-    methods = (by_induction,) if rest.op is Eq else (by_enclosures, by_comparison, by_induction)
-    for method in methods:
-        with suppress(ProofFailed, KernelError):
-            return backward(values, method(rest, unknowns, context))
-    raise ProofFailed(f"could not show {as_text(goal)}")
+    failure: Exception = ProofFailed(f"could not show {as_text(goal)}")
+    for method in (
+        (by_induction,) if rest.op is Eq else (by_enclosures, by_comparison, by_induction)
+    ):
+        try:
+            with suppress(ProofFailed, KernelError):
+                return backward(values, method(rest, unknowns, context))
+        except Split as split:
+            failure = split
+    raise failure
 
 
 def _evaluate(term: Term, context: Context) -> Theorem:

@@ -198,21 +198,23 @@ class Growth:
         return self.tail.once((Growth.sign, canonical(term)), lambda: self._sign(term))
 
     def _sign(self, term: Term) -> Sign:
-        if lead := self._cofactors.get(canonical(term)):
-            sign, known = lead.sign
-            if sign > 0:
-                eventual = self.tail.law(
-                    "limit_positive", lead.tends, known, f=term, a=value_in(lead.tends)
-                )
-                return 1, self.tail.take(eventual)
-            tends, known = self._negated(lead)
-            eventual = self.tail.law("limit_positive", tends, known, f=-term, a=value_in(tends))
-            return -1, use((-a > 0) >> (a < 0), self.tail.take(eventual), a=term)
+        if canonical(term) in self._cofactors:
+            return self._cofactor_sign(self._cofactors[canonical(term)])
         lead = self.lead(term)
-        sign, known = self.sign(lead.cofactor)
+        sign, known = self._cofactor_sign(lead)
         pattern = And(Eq(a, b * c), b > 0, RELATION[sign](c, 0)) >> RELATION[sign](a, 0)
         premises = (lead.equation, self.positive(lead.scale), known)
         return sign, use(pattern, *premises, a=term, b=spelled(lead.scale), c=lead.cofactor)
+
+    def _cofactor_sign(self, lead: Lead) -> Sign:
+        if self.n not in lead.cofactor.free:
+            return sign_of(lead.cofactor, self.tail.constants)
+        tends, known = (lead.tends, lead.sign[1]) if lead.sign[0] > 0 else self._negated(lead)
+        values = {"f": body_of(tends, self.n), "a": value_in(tends)}
+        positive = self.tail.take(self.tail.law("limit_positive", tends, known, **values))
+        if lead.sign[0] > 0:
+            return 1, positive
+        return -1, use((-a > 0) >> (a < 0), positive, a=lead.cofactor)
 
     def _negated(self, lead: Lead) -> tuple[Theorem, Theorem]:
         value = value_in(lead.tends)

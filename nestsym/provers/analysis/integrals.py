@@ -18,18 +18,22 @@ from nestsym.kernel.language.calculus import (
 )
 from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually
 from nestsym.kernel.language.logic import And, Eq, Not, between
-from nestsym.kernel.language.numbers import ABS, MAX, MIN, Max, Min, cos, pi, sin, tan
+from nestsym.kernel.language.numbers import Max, Min, cos, pi, sin, tan
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, subterms, symbol
-from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.antiderivatives import antiderivative, logarithmic_slope
+from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, substitute, subterms, symbol
+from nestsym.provers.analysis.algebra import is_zero, ratio_of
+from nestsym.provers.analysis.antiderivatives import (
+    logarithmic_slope,
+    primitive_of,
+    without_known_abs,
+)
 from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.derivatives import slope, with_slope
 from nestsym.provers.analysis.estimates import bounds
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.limits import deny_tends, tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
-from nestsym.provers.analysis.normal_form import branches, guessed_normal, same
+from nestsym.provers.analysis.normal_form import guessed_normal, kinks, same
 from nestsym.provers.analysis.series import decay_power
 from nestsym.provers.analysis.signs import sign_of
 from nestsym.provers.analysis.steps import (
@@ -129,14 +133,9 @@ def has_integral(integral: Term, context: Context) -> Theorem:
 
 
 def integral_value(integral: Term, context: Context) -> Theorem:
-    has = has_integral(integral, context)
-    if rules.alike(integral, bell(integral.args[2])) and _is_open_ended(value_given(has)):
+    if rules.alike(integral, bell(integral.args[2])) and not is_zero(integral.args[2]):
         raise ProofFailed("this integral is the standard one")
-    return _equation(has)
-
-
-def _is_open_ended(value: Term) -> bool:
-    return any(node.op is INTEGRAL for node in subterms(value))
+    return _equation(has_integral(integral, context))
 
 
 def _scaled(span: Span, factor: Term, other: Term, known: Theorem | None = None) -> Theorem:
@@ -153,23 +152,16 @@ def _scaled(span: Span, factor: Term, other: Term, known: Theorem | None = None)
 
 def _without_branches(span: Span) -> Theorem:
     x, body = span.x, span.function(span.x)
-    if not _kinks(body, x):
+    if not kinks(body, x):
         raise ProofFailed("the integrand has no branches")
     plain = guessed_normal(body, span.open)
-    if kinks := _kinks(plain, x):
+    if changes := kinks(plain, x):
         with suppress(ProofFailed):
-            return _in_pieces(span, kinks)
-        for kink in kinks:
+            return _in_pieces(span, changes)
+        for kink in changes:
             span.open.own.append(sign_of(kink, span.open)[1])
-        plain = guessed_abs(plain, span.open)
+        plain = without_known_abs(plain, span.open)
     return _scaled(span, as_term(1), LAMBDA(x, plain))
-
-
-def _kinks(term: Term, x: Term) -> list[Term]:
-    """Terms at whose zeros this one changes its branch."""
-    nodes = (node for node in subterms(term, under_binders=False) if x in node.free)
-    tests = (branches(node)[0][0] for node in nodes if node.op in (ABS, MAX, MIN))
-    return [test.args[0] - test.args[1] for test in tests]
 
 
 def _zeros(term: Term, span: Span) -> Iterator[Term]:
@@ -177,20 +169,19 @@ def _zeros(term: Term, span: Span) -> Iterator[Term]:
     for factor, _ in ratio_of(term, x).factors()[1]:
         wave = factor.term()
         line = ratio_of(wave.args[0], x, pi) if wave.op in (sin, cos) else factor
-        rate = line.derivative(x)
-        if not rate or rate.mentions(x) or (line - rate * x).mentions(x):
+        if (zero := line.root(x)) is None:
             continue
         if wave.op not in (sin, cos):
-            yield (-line / rate + x).term()
-        elif turns := bounds(LAMBDA(x, wave.args[0] / pi)(span.low)):
+            yield zero.term()
+        elif turns := bounds(substitute(wave.args[0] / pi, {x: span.low})):
             for count in range(ceil(turns[0]) - _MOST_PIECES, ceil(turns[0]) + _MOST_PIECES):
                 angle = line.field(pi) * (count + Fraction(wave.op is cos, 2))
-                yield ((angle - line) / rate + x).term()
+                yield (zero + angle / line.derivative(x)).term()
 
 
-def _in_pieces(span: Span, kinks: list[Term]) -> Theorem:
+def _in_pieces(span: Span, changes: list[Term]) -> Theorem:
     context, function, low, high = span.context, span.function, span.low, span.high
-    for point in (zero for kink in kinks for zero in _zeros(kink, span)):
+    for point in (zero for kink in changes for zero in _zeros(kink, span)):
         outside = (Eq(ratio_of(point - end).term(), 0) for end in (low, high))
         if not any(map(context.holds, (*outside, point <= low, point >= high))):
             context.demand(low < point), context.demand(point < high)
@@ -229,16 +220,7 @@ def _checked_slope(span: Span, primitive: Term, inside: Context) -> Theorem:
 
 def _primitive(span: Span) -> Term:
     integrand = right(span.context.analysis.evaluate(span.function(span.x), span.open))
-    return guessed_abs(antiderivative(integrand, span.x, span.open), span.open)
-
-
-def guessed_abs(term: Term, inside: Context) -> Term:
-    """The term without those absolute values whose branch is known."""
-    nodes = [node for node in subterms(term, under_binders=False) if node.op is ABS]
-    known = (
-        (node, value) for node in nodes for test, value in branches(node) if inside.holds(test)
-    )
-    return right(rules.rewrite(term, *(rules.assume(Eq(*pair)) for pair in known)))
+    return primitive_of(integrand, span.x, span.open)
 
 
 def _by_antiderivative(span: Span) -> Theorem:

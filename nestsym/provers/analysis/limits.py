@@ -69,9 +69,8 @@ class Approach(Tail):
             return []
         gap = formula.args[0] - formula.args[1]
         ratio = ratio_of(gap, self.n)
-        slope = ratio.derivative(self.n)
-        if slope.number and not (ratio - slope * self.n).mentions(self.n):
-            self.beyond((-ratio / slope + self.n).term())
+        if ratio.derivative(self.n).number and (zero := ratio.root(self.n)) is not None:
+            self.beyond(zero.term())
             return [known for known in (self.easy(formula), self.easy(Not(formula))) if known]
         self.own.append(self.precisely(lambda expansion: expansion.sign(gap))[1])
         return self.own[-1:]
@@ -145,14 +144,13 @@ def deny_eventually(formula: Term, context: Context) -> Theorem:
     return tail.law("eventually_consistent", never, P=holds)
 
 
-def _consequences(found: Theorem, value: Term, tail: Tail) -> Theorem:
-    """What a function's behaviour rules out, as regards tending to `value`."""
-    body = found.formula.args[0](tail.n)
+def _consequences(formula: Term, found: Theorem, tail: Tail) -> Theorem:
+    """What decides a TendsTo formula, given how its function is found to behave."""
+    function, value = formula.args
     if found.formula.op is TENDS_TO_INFINITY:
-        return tail.law("infinity_no_limit", found, f=body, a=value)
+        return joined(found, tail.law("infinity_no_limit", f=function(tail.n), a=value))
     law = "limit_value_real" if tail.n.sort is REAL else "limit_value"
-    values = (instance(law, f=found.formula.args[0], a=a) for a in (value, value_in(found)))
-    return joined(found, *values)
+    return joined(found, *(instance(law, f=function, a=a) for a in (value, value_in(found))))
 
 
 def deny_tends(formula: Term, context: Context) -> Theorem:
@@ -168,7 +166,7 @@ def deny_tends(formula: Term, context: Context) -> Theorem:
         found = behaviour(function, context)
     except Oscillates:
         return _deny_by_parity(formula, context)
-    facts = [supposed, _consequences(found, value, tail)]
+    facts = [supposed, _consequences(formula, found, tail)]
     if found.formula.op is TENDS_TO:
         facts.append(context.analysis.prove(Ne(value_in(found), value), context))
     return refuting(formula, *facts)
@@ -189,8 +187,8 @@ def _deny_by_parity(formula: Term, context: Context) -> Theorem:
 def deny_common_limit(formulas: Sequence[Term], context: Context) -> Theorem:
     """That two functions do not both tend to the one value that the formulas give them."""
     found = [behaviour(formula.args[0], context) for formula in formulas]
-    tail, value = approach(formulas[0].args[0], context), formulas[0].args[1]
-    facts = [_consequences(each, value, tail) for each in found]
+    tail = approach(formulas[0].args[0], context)
+    facts = [_consequences(*pair, tail) for pair in zip(formulas, found, strict=True)]
     if all(each.formula.op is TENDS_TO for each in found):
         facts.append(context.prove(Ne(*map(value_in, found))))
     return by_logic(Not(And(*formulas)), *facts)
@@ -199,12 +197,9 @@ def deny_common_limit(formulas: Sequence[Term], context: Context) -> Theorem:
 def deny_infinite(formula: Term, context: Context) -> Theorem:
     (function,) = formula.args
     tail = approach(function, context)
-    body, found = function(tail.n), behaviour(function, context)
-    if found.formula.op is TENDS_TO:
-        absurd = tail.law("infinity_no_limit", rules.assume(formula), f=body, a=value_in(found))
-    else:
-        absurd = tail.law("infinity_no_limit", rules.assume(formula), f=body)
-    return refuting(formula, absurd, found)
+    found = behaviour(function, context)
+    value = value_in(found) if found.formula.op is TENDS_TO else 0
+    return by_logic(Not(formula), found, tail.law("infinity_no_limit", f=function(tail.n), a=value))
 
 
 def limit_value(term: Term, context: Context) -> Theorem:

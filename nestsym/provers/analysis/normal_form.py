@@ -32,7 +32,17 @@ from nestsym.kernel.language.numbers import (
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, KernelError, Operator, Term, as_term
+from nestsym.kernel.terms import (
+    INT,
+    LAMBDA,
+    NUMBER,
+    SYMBOL,
+    KernelError,
+    Operator,
+    Term,
+    as_term,
+    subterms,
+)
 from nestsym.provers.analysis import laws, shifts
 from nestsym.provers.analysis.algebra import Ratio, is_zero, power, ratio_of
 from nestsym.provers.analysis.context import Context, Split
@@ -54,6 +64,7 @@ from nestsym.provers.analysis.steps import (
     within,
 )
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.equations import balanced_sum
 
 _ROUNDS = 6
 _LARGEST_MULTIPLE = 64
@@ -119,11 +130,34 @@ class Normaliser:
                 break
             equation = then(chained(equation, step), self._folded)
         split = then(equation, tidied, lambda term: replacing(term, self._integer_exponent))
-        return then(split, self._quotient)
+        return then(split, self._quotient, self._without_squared_roots)
 
     def _quotient(self, term: Term) -> Theorem:
         tidy = ratio_of(term).term()
         return reflexive(term) if tidy is term else by_algebra(term, tidy, self.need)
+
+    def _without_squared_roots(self, term: Term) -> Theorem:
+        ratio = ratio_of(term)
+        sides = (ratio.numerator, ratio.denominator)
+        for root in (atom for atom in ratio.atoms if atom.op is sqrt):
+            if max(side.degree(root) for side in sides) > 1 and (
+                real := self.context.holds(root.args[0] >= 0)
+            ):
+                above, below = (
+                    balanced_sum(
+                        [
+                            c.term() * (root**2) ** (k // 2) * root ** (k % 2)
+                            for (k,), c in side.by_powers([root]).items()
+                        ]
+                    )
+                    for side in sides
+                )
+                square = rules.conclude(
+                    Eq(root**2, root.args[0]), use("square_root", real, x=root.args[0])
+                )
+                equation = within(by_algebra(term, above / below, self.need), square)
+                return then(equation, self._quotient, self._without_squared_roots)
+        return reflexive(term)
 
     def _folded(self, term: Term) -> Theorem:
         return then(tidied(term), lambda tidy: replacing(tidy, self._atom), tidied)
@@ -338,6 +372,13 @@ class Normaliser:
                 if known := self.context.holds(test):
                     return self._again(by_logic(Eq(node, value), known))
         return None
+
+
+def kinks(term: Term, x: Term) -> list[Term]:
+    """Terms at whose zeros this one changes its branch as x varies."""
+    nodes = (node for node in subterms(term, under_binders=False) if x in node.free)
+    tests = (branches(node)[0][0] for node in nodes if node.op in (ABS, MAX, MIN))
+    return [test.args[0] - test.args[1] for test in tests]
 
 
 def branches(node: Term) -> list[tuple[Term, Term]]:

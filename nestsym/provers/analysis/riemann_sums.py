@@ -3,7 +3,7 @@
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import INTEGRAL
 from nestsym.kernel.language.limits import TendsTo
-from nestsym.kernel.language.logic import Eq, between
+from nestsym.kernel.language.logic import between
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, substitute
@@ -14,6 +14,7 @@ from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.steps import for_all, use, within
 from nestsym.provers.analysis.sums import termwise
+from nestsym.provers.analysis.sums_and_integrals import at_real
 from nestsym.provers.analysis.tails import with_value
 from nestsym.provers.core import ProofFailed
 
@@ -24,10 +25,8 @@ def riemann_sum(total: Term, expansion: Expansion) -> Theorem:
     function, low, high = total.args
     tail, n, constants = expansion.tail, expansion.n, expansion.tail.constants
     x, k = tail.variable(REAL), tail.variable(INT)
-    index, body = function.args
+    scaled = at_real(function, x * n)
     for count in _POWERS_OF_N:
-        # An integer index cannot be replaced by a real, so the equation does it.
-        scaled = rules.rewrite(body, rules.assume(Eq(index, x * n))).formula.args[1]
         sample = guessed_normal(scaled / n**count, tail.fixing(x, x > 0))
         if n not in sample.free:
             integrand = LAMBDA(x, sample)

@@ -43,6 +43,7 @@ from nestsym.provers.analysis.sums import (
     restarted,
     termwise,
 )
+from nestsym.provers.analysis.sums_and_integrals import integral_error
 from nestsym.provers.analysis.tails import body_of, value_in
 from nestsym.provers.analysis.telescoping import later, rational_quotient
 from nestsym.provers.core import ProofFailed
@@ -69,9 +70,22 @@ def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
         return within(
             equation, *(_standard(part, expansion) for part in residual_sums(right(equation)))
         )
-    return expansion.growth.converging(
-        _along(converges(SERIES(function, low), tail.constants), total, expansion)
-    )
+    with suppress(ProofFailed):
+        known = converges(SERIES(function, low), tail.constants)
+        return expansion.growth.converging(_along(known, total, expansion))
+    return _like_integral(total, expansion)
+
+
+def _like_integral(total: Term, expansion: Expansion) -> Theorem:
+    """The estimate by an integral, plus the bound on its error times a bounded atom."""
+    error = integral_error(total, 2, expansion.tail)
+    (distance,), bound = error.formula.args[0].args, error.formula.args[1] + 1
+    name = expansion.tail.named(distance / bound)
+    pattern = And(abs(a) <= b - 1, Eq(a / b, c)) >> And(abs(c) <= 1, Eq(a, b * c))
+    within_bound = by_logic(abs(distance) <= bound - 1, error)
+    both = use(pattern, within_bound, name, a=distance, b=bound, c=right(name))
+    expansion.growth.bounded(rules.conclude(both.formula.args[0], both))
+    return by_logic(Eq(total, distance.args[1] + bound * right(name)), both)
 
 
 def _by_ratio_test(term: Term, low: Term, tail: Approach) -> Theorem:
@@ -255,9 +269,7 @@ def deny_tends(formula: Term, context: Context) -> Theorem:
     with suppress(ProofFailed):
         return limits.deny_tends(formula, context)
     tail, grows = approach(function, context), _diverges(function, context)
-    return rules.conclude(
-        Not(formula), tail.law("infinity_no_limit", grows, f=function(tail.n), a=value)
-    )
+    return by_logic(Not(formula), grows, tail.law("infinity_no_limit", f=function(tail.n), a=value))
 
 
 def _diverges(sums: Term, context: Context) -> Theorem:

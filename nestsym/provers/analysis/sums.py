@@ -14,7 +14,7 @@ from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import Ratio, ratio_of
 from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.estimates import literal
-from nestsym.provers.analysis.normal_form import normal, same
+from nestsym.provers.analysis.normal_form import guessed_normal, kinks, normal, same
 from nestsym.provers.analysis.steps import (
     Prove,
     by_logic,
@@ -87,6 +87,8 @@ def reduced_to(total: Term, like: Term | None, context: Context) -> Theorem:
         return use("sum_empty", empty, f=function, a=low, b=high)
     k, inner = index_of(total, context)
     summand = right(context.analysis.evaluate(function(k), inner))
+    if (cut := _at_kink(total, guessed_normal(summand, inner), k, context)) is not None:
+        return within(cut, *(reduced(part, context) for part in residual_sums(right(cut))))
     plan = plan_for(summand, k, inner, None if like is None else like(k))
     for first, last in _TRIMS:
         with suppress(ProofFailed, KernelError):
@@ -94,6 +96,17 @@ def reduced_to(total: Term, like: Term | None, context: Context) -> Theorem:
             equation = _carried_out(middle, plan, k, context)
             return within(shifts.trimmed(total, first, last, context.demand), equation)
     raise ProofFailed("the sum could not be reduced")
+
+
+def _at_kink(total: Term, summand: Term, k: Term, context: Context) -> Theorem | None:
+    """A sum cut in two at the integer where its terms change their branch."""
+    function, low, high = total.args
+    zeros = (ratio_of(kink, k).root(k) for kink in kinks(summand, k))
+    for point in (zero.term() for zero in zeros if zero is not None):
+        if point.sort is INT:
+            law = range_lemmas.sum_split.fact().theorem
+            return use(law, context.demand, f=function, a=low, s=point, b=high)
+    return None
 
 
 def _carried_out(total: Term, plan: Plan, k: Term, context: Context) -> Theorem:
