@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nestsym.catalogue import claim as claim
+    from nestsym.catalogue import latex as latex
     from nestsym.catalogue import verify as verify
     from nestsym.checking import check as check
     from nestsym.errors import InputError as InputError
@@ -19,6 +20,7 @@ _HOME_OF = {
     "Staircase": "nestsym.nested.staircase",
     "check": "nestsym.checking",
     "claim": "nestsym.catalogue",
+    "latex": "nestsym.catalogue",
     "limits": "nestsym.scoring",
     "verify": "nestsym.catalogue",
 }

@@ -4,17 +4,19 @@ import re
 import runpy
 import traceback
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
+from typing import TypeVar
 
 from nestsym.claims.cross_checks import DEFAULT_DIGITS, MOST_DIGITS
 from nestsym.claims.entries import MADE_BY, Entry
 from nestsym.claims.judging import judge
 from nestsym.claims.results import Result
+from nestsym.claims.sharing import from_both_ends
 from nestsym.digits import checked_digits
 from nestsym.errors import InputError
 
@@ -22,6 +24,8 @@ PAPERS = {
     "wu": "Wu, Shi, Zhang and Mariani, “The mathematics of non-linear metrics for nested networks”",
     "valdano": "Valdano and Arenas, “Exact rank-reduction of network models”",
 }
+_WORTH_SHARING = 20
+_Outcome = TypeVar("_Outcome")
 
 
 def _place(entry: Entry) -> tuple[float, int]:
@@ -54,15 +58,17 @@ def file_entries(path: Path) -> list[Entry]:
     try:
         runpy.run_path(str(path), run_name=name)
     except (Exception, SystemExit) as error:
-        raise fault_in(path, error) from error
+        raise _fault_in(path, error) from error
     finally:
         entries = MADE_BY.pop(name, [])
+    for entry in entries:
+        entry.source = path
     if not entries:
         raise InputError(f"{path} makes no Claim")
     return _distinct(entries, path)
 
 
-def fault_in(path: Path, error: BaseException) -> InputError:
+def _fault_in(path: Path, error: BaseException) -> InputError:
     """An exception in a user's file, as a message with the line."""
     frames = traceback.extract_tb(error.__traceback__)
     lines = [frame.lineno for frame in frames if frame.filename == str(path)]
@@ -96,7 +102,44 @@ def select(names: Iterable[str | Path | Entry]) -> list[Entry]:
     return list(dict.fromkeys(chosen))
 
 
+def check_entry(entry: Entry, digits: int = DEFAULT_DIGITS) -> Result:
+    """The entry's result. A fault in a user's own proof or experiment becomes a message."""
+    try:
+        return judge(entry, digits)
+    except Exception as error:
+        if entry.source is None or isinstance(error, InputError):
+            raise
+        raise _fault_in(entry.source, error) from error
+
+
 def verify(*names: str | Path | Entry, digits: int = DEFAULT_DIGITS) -> list[Result]:
     """Check claims, papers or files of claims. A file is run as Python."""
     checked_digits(digits, MOST_DIGITS)
-    return [judge(entry, digits) for entry in select(names)]
+    return [check_entry(entry, digits) for entry in select(names)]
+
+
+def latex(*names: str | Path | Entry, style: str = "formula") -> str:
+    """Checked claims as LaTeX: each `formula`, its `derivation`, or `macros` that name them."""
+    from nestsym.report.manuscript import manuscript_latex
+
+    return manuscript_latex(verify(*names), style)
+
+
+def _by_name(work: Callable[[Entry], _Outcome], name: str) -> _Outcome:
+    return work(claim(name))
+
+
+def for_each(
+    work: Callable[[Entry], _Outcome], entries: list[Entry], progress: Callable[[str], None]
+) -> list[_Outcome]:
+    """`work` on each entry; on two cores if they are many of the catalogue's.
+
+    So `work` must be importable, and what it returns must be plain data.
+    """
+    if len(entries) < _WORTH_SHARING or any(entry.source for entry in entries):
+        outcomes = []
+        for entry in entries:
+            progress(f"{entry.id} ({len(outcomes) + 1} of {len(entries)})")
+            outcomes.append(work(entry))
+        return outcomes
+    return from_both_ends(partial(_by_name, work), [entry.id for entry in entries], progress)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from pathlib import Path
 from random import Random
 from typing import Any, TypeAlias
 
@@ -27,12 +28,14 @@ Experiment: TypeAlias = Callable[[Random], Values]
 MADE_BY: dict[str, list[Entry]] = {}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Entry:
     id: str
     _: KW_ONLY
     says: str = ""
     misprint: str | None = None
+    # The user's file that made it.
+    source: Path | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w.-]*", self.id, re.ASCII):
@@ -41,6 +44,9 @@ class Entry:
         while frame is not None and frame.f_code.co_name != "<module>":
             frame = frame.f_back
         MADE_BY.setdefault(frame.f_globals["__name__"] if frame else "", []).append(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.id}>"
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -63,12 +69,12 @@ class Entry:
         return f"$\\displaystyle {self.latex()}$" if self.terms else None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Empirical(Entry):
     """Prose that reports on data."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Defines(Entry):
     """An equation that only introduces notation, as the kernel's own definitions of it."""
 
@@ -86,7 +92,7 @@ def _equations(item: Definition | Term) -> tuple[Term, ...]:
     return item.equations or (defining,)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Claim(Entry, Citable):
     """`statement` holds for all values of its symbols that meet `given`.
 

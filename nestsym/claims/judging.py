@@ -56,6 +56,12 @@ def _proved(claim: Claim) -> Proved:
     return outcome
 
 
+def is_established(claim: Claim) -> bool:
+    """Whether the claim is offered as true, with any conditions, and its proof checks."""
+    offered = claim.counterexample is None or bool(claim.requires)
+    return offered and isinstance(_attempt(claim), Proved)
+
+
 @cache
 def fact_of(claim: Claim) -> Fact:
     """A claim's theorem, for use in another proof."""
@@ -169,7 +175,7 @@ def _search_counterexample(claim: Claim, sampled: Values | None) -> Result | Non
     from nestsym.provers.counterexamples import counterexample
 
     found = counterexample(claim.printed)
-    for values in (found and found.point, sampled):
+    for values in (None if found is None else found.point, sampled):
         if values is not None:
             with suppress(*FAILURES):
                 return _refute(claim, values)

@@ -1,6 +1,6 @@
 """What checking one entry found."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from nestsym.claims.cross_checks import CrossCheck
@@ -14,21 +14,24 @@ from nestsym.notation.text import as_text
 from nestsym.provers.proof import Proof
 
 
-@dataclass
+@dataclass(repr=False)
 class Result:
-    entry: Entry = field(repr=False)
+    entry: Entry
     verdict: Verdict
     # Why the verdict is `supported` or `undecided`.
     reason: str | None = None
     # The values at which it is refuted, or at which it fails without its conditions.
-    point: Values | None = field(default=None, repr=False)
-    proof: Proof | None = field(default=None, repr=False)
+    point: Values | None = None
+    proof: Proof | None = None
     uses: tuple[str, ...] = ()
     cites: tuple[str, ...] = ()
     # The right side as the model produced it; the kernel proved it equal to the stated one.
-    derived: Term | None = field(default=None, repr=False)
+    derived: Term | None = None
     cross_check: CrossCheck | None = None
-    correction: "Result | None" = field(default=None, repr=False)
+    correction: "Result | None" = None
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.verdict}>"
 
     @property
     def id(self) -> str:
