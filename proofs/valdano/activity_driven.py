@@ -129,7 +129,7 @@ for number, metadegree, sign in ((3, v1, "positive"), (4, v2, "negative")):
         cross_check=random_nodes,
     )
 
-eq37 = Claim(
+Claim(
     "valdano.37",
     Eq(extremes(A_adm), Matrix([[LARGEST, SMALLEST]])),
     given=ACTIVITY_DRIVEN,

@@ -159,7 +159,7 @@ any_value = Claim(
     counterexample={slope: -1},
 )
 
-never_negative = Claim(
+Claim(
     "valdano.disassortative-2-2.corrected",
     slope >= 0,
     given=[CONNECTED, UNEQUAL_DEGREES, LINEAR],

@@ -69,7 +69,7 @@ psi1 = define("psi_1", (exp(m * rising) - 1) / rising)()
 psi2 = define("psi_2", (exp(-m * falling) - 1) / falling)()
 C = define("C_adm", expm(A_adm), latex="C^{(adm)}")()
 
-_MODEL, _A, _B, _J, _Psi = (substitute(term, NORMAL_FORM) for term in (MODEL, A, B, J, Psi))
+_MODEL, _A, _B, _Psi = (substitute(term, NORMAL_FORM) for term in (MODEL, A, B, Psi))
 _V, _Delta = NORMAL_FORM[V], NORMAL_FORM[Delta]
 _SPECTRUM = m * rising, -m * falling
 PSI = 1 / m * diagonal(body(psi1), body(psi2))

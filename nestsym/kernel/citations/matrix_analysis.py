@@ -1,4 +1,4 @@
-"""Facts about matrices that vary: derivatives, continuity, integrals and linear equations."""
+"""Matrix analysis: derivatives, integrals, linear equations and nonnegative matrices."""
 
 from collections.abc import Callable
 from functools import partial
@@ -63,9 +63,8 @@ def matrix_derivative_congruent() -> Term:
 
 @law
 def matrix_continuous_congruent() -> Term:
-    return And(MATRIX_CONTINUOUS(F, a, b), _throughout(Eq(G(s), F(s)))) >> MATRIX_CONTINUOUS(
-        G, a, b
-    )
+    alike = _throughout(Eq(G(s), F(s)))
+    return And(MATRIX_CONTINUOUS(F, a, b), alike) >> MATRIX_CONTINUOUS(G, a, b)
 
 
 @law
