@@ -9,6 +9,7 @@ import numpy as np
 from nestsym.errors import InputError
 from nestsym.lowrank.echelon import check_exact_rank
 from nestsym.lowrank.entries import (
+    FLOAT_ASYMMETRY,
     CellName,
     Entries,
     Kind,
@@ -93,7 +94,7 @@ def _of_entries(entries: Entries, tolerance: float | None) -> Reduction:
     if entries.kind is Kind.RATIONAL:
         return Rational.of_matrix(entries)
     if entries.kind is Kind.FLOAT:
-        return Floating.of_matrix(entries.copy(), tolerance)
+        return Floating.of_matrix(entries, tolerance)
     return of_factors(np.eye(len(entries.values), dtype=int), entries.values)
 
 
@@ -114,7 +115,7 @@ def _merged_rows(sparse: Any, cell_name: CellName) -> tuple[Any, Any]:
     rows.sum_duplicates()
     rows.eliminate_zeros()
     read(rows.data, "the stored values of A")
-    allowed = 1e-13 * abs(rows).max() if rows.dtype.kind == "f" else 0
+    allowed = FLOAT_ASYMMETRY * abs(rows).max() if rows.dtype.kind == "f" else 0
     mismatch = abs(rows - rows.T) > allowed if allowed else rows != rows.T
     for i, j in zip(*mismatch.nonzero(), strict=True):
         raise not_symmetric("A", cell_name, rows, i, j)

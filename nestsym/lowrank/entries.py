@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
+from itertools import combinations_with_replacement
 from numbers import Rational
 from typing import Any
 
@@ -21,6 +22,8 @@ from nestsym.errors import InputError
 Floats = NDArray[np.float64]
 CellName = Callable[[int, int], str]
 
+# How far a float may be from its mirror entry, relative to the largest entry.
+FLOAT_ASYMMETRY = 1e-13
 _NUMBER = re.compile(r"\s*[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)\s*")
 
 
@@ -184,7 +187,7 @@ def _refuse_ragged(rows: NDArray[Any], name: str) -> None:
 
 
 def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> Entries:
-    """Floats may differ from their mirror by rounding."""
+    """Floats may differ from their mirror by rounding, and come back as a copy."""
     entries = read(data, name)
     values = entries.values
     rows, columns = values.shape
@@ -194,11 +197,14 @@ def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> E
             f"{name} is not square: it is {rows}×{columns}, so {name}[{i}, {j}] has no mirror entry"
         )
     if entries.kind is Kind.FLOAT:
-        values = entries.floats()
-        if np.array_equal(values, values.T):
-            return entries
-        differs = np.abs(values / 2 - values.T / 2) > 1e-13 * np.abs(values).max()
-        entries = Entries(values / 2 + values.T / 2, Kind.FLOAT)
+        mean, gap = _mean_with_mirror(floats := entries.floats())
+        allowed = gap and FLOAT_ASYMMETRY * max(floats.max(), -floats.min())
+        if gap <= allowed:
+            # Fractions among the floats stay as they are, for certified digits.
+            return (
+                entries.copy() if values.dtype == object and not gap else Entries(mean, Kind.FLOAT)
+            )
+        differs = np.abs(floats / 2 - floats.T / 2) > allowed / 2
     else:
         differs = values != values.T
     for i, j in zip(*np.nonzero(differs), strict=True):
@@ -208,6 +214,21 @@ def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> E
                 continue
         raise not_symmetric(name, cell_name or indexed(name), values, i, j)
     return entries
+
+
+def _mean_with_mirror(matrix: Floats) -> tuple[Floats, float]:
+    """A new, symmetric matrix and the largest asymmetry. Tiles keep the transposes in the cache."""
+    mean, gap = np.empty_like(matrix, order="C"), 0.0
+    tiles = [slice(start, start + 128) for start in range(0, len(matrix), 128)]
+    for rows, columns in combinations_with_replacement(tiles, 2):
+        with np.errstate(over="ignore"):
+            change = matrix[columns, rows].T - matrix[rows, columns]
+        gap = max(gap, change.max(), -change.min())
+        tile = matrix[rows, columns] + change / 2
+        if rows == columns:
+            tile = np.triu(tile) + np.triu(tile, 1).T
+        mean[rows, columns], mean[columns, rows] = tile, tile.T
+    return mean, gap
 
 
 def indexed(name: str, labels: Sequence[Any] | None = None) -> CellName:

@@ -243,14 +243,16 @@ def _sketched(matrix: Floats, tolerance: float | None) -> tuple[Floats, Floats] 
     while 8 * width <= size and tolerance != 0:
         sample = matrix @ np.random.default_rng(0).standard_normal((size, width))
         basis, triangle = np.linalg.qr(sample)
-        if abs(triangle[-1, -1]) <= 1e-9 * abs(triangle[0, 0]) < 1e130:
+        # Within this range the squares in the norms neither overflow nor underflow.
+        first = abs(triangle[0, 0])
+        if abs(triangle[-1, -1]) <= 1e-9 * first and 1e-120 < first < 1e120:
             values, rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
-            vectors, scale = basis @ rotation, np.abs(values).max() or 1.0
+            vectors, scale = basis @ rotation, np.abs(values).max()
             # In bands, which stay in the cache.
             bands = (slice(start, start + 64) for start in range(0, size, 64))
-            scaled = vectors * (values / scale)
-            left = (np.linalg.norm(scaled[b] @ vectors.T - matrix[b] / scale) for b in bands)
-            if math.hypot(*left) <= noise:
+            scaled = vectors * values
+            left = (np.linalg.norm(scaled[b] @ vectors.T - matrix[b]) for b in bands)
+            if math.hypot(*left) <= noise * scale:
                 return values, vectors
         width *= 4
     return None

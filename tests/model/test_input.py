@@ -47,6 +47,13 @@ def test_a_large_sparse_graph_of_low_rank():
     assert model.exp.entry(0, 0) == (sympy.exp(100) + sympy.exp(-100)) / 2
 
 
+def test_a_model_does_not_change_with_the_callers_array():
+    matrix = np.array(A, float)
+    model = Model.from_matrix(matrix)
+    matrix[0, 0] = 9
+    assert (model.matrix()[0, 0], model.spectrum(digits=5)) == (2, (3, 1))
+
+
 def test_a_graph_without_links():
     assert Model.from_matrix(nx.empty_graph(3)).label == "0.0"
 
