@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from decimal import Decimal
 
 import pytest
 
@@ -42,8 +43,9 @@ def test_digits(command):
 
 def test_floats_show_only_the_digits_that_they_have(command):
     found = command("a.csv", "--json", "--float", file="1,1\n1,0\n")
-    assert "1.6180339887498948".startswith(found["spectrum"][0][:-1])
-    assert 10 < len(found["spectrum"][0]) < 17
+    shown = Decimal(found["spectrum"][0])
+    assert -15 < (last_place := shown.as_tuple().exponent) < -9
+    assert abs(shown - Decimal("1.61803398874989484820")) <= Decimal(10) ** last_place
 
 
 def test_a_rational_file_needs_no_sympy(tmp_path):

@@ -75,6 +75,7 @@ def test_a_graph_without_links():
         ([["print(1)"]], "not a finite real number"),
         ([["1/0"]], "not a finite real number"),
         ([], "empty"),
+        (np.eye(1001, dtype=int), "limited to rank 1,000"),
         (np.zeros((2, 2, 2)), "dimensions"),
     ],
 )
