@@ -6,11 +6,11 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nestsym.cli.progress import progress_line
 from nestsym.cli.table_options import add_table_options, table_options
 from nestsym.errors import InputError
 from nestsym.files import replacing
@@ -60,7 +60,7 @@ def _answer(arguments: argparse.Namespace) -> None:
             stack.enter_context(replacing(path)) if path else None
             for path in (arguments.output, arguments.plot)
         )
-        progress = stack.enter_context(_progress())
+        progress = stack.enter_context(progress_line("reading"))
         result = limits(
             arguments.file if arguments.degrees is None else Degrees(_degrees(arguments.degrees)),
             arguments.metric,
@@ -124,14 +124,3 @@ def _text(result: Limits, arguments: argparse.Namespace) -> str:
     from nestsym.report.limits_summary import summary
 
     return summary(result, None if arguments.all else _LINES_SHOWN)
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    if not sys.stderr.isatty():
-        yield lambda stage: None
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status("reading") as status:
-        yield status.update

@@ -156,10 +156,11 @@ def _searched(
 def _exponentials(logs: Array) -> Array:
     """Integers in proportion to exp(logs)."""
     exponents, fractions = np.divmod((logs - logs.min()) / log(2), 1)
-    return integers(np.exp2(fractions) * 2.0**52) << exponents.astype(int).astype(object)
+    shifts = exponents.astype(int).astype(object)
+    return np.asarray(integers(np.exp2(fractions) * 2.0**52) << shifts)
 
 
 def _lengthened(point: Array, bits: int) -> Array:
     """The point rescaled so that its least entry has these bits, and a few more."""
     shift = bits + 8 - point.min().bit_length()
-    return point << shift if shift >= 0 else point >> -shift
+    return np.asarray(point << shift if shift >= 0 else point >> -shift)

@@ -101,7 +101,7 @@ def _compare(
 ) -> None:
     """Set the parts' powers, families and scales."""
     fitness = {row: f for part in parts for row, f in zip(part.rows, part.fitness, strict=True)}
-    complexity = {}
+    complexity: dict[int, Score] = {}
     for part in parts:
         # The factor that turns complexity with mean 1 into Eq. 13's, given the fitness.
         holders = inner.transposed.columns_of[part.columns[0]]

@@ -43,7 +43,8 @@ def standings(
         powers, forces = least_powers(sizes, pairs)
         # Force can be moved round a cycle of tight pairs, but never made negative.
         arcs = [*forces, *((lower, upper) for (upper, lower), force in forces.items() if force)]
-        labels = components(len(sizes), *zip(*arcs, strict=True), connection="strong")
+        tails, heads = zip(*arcs, strict=True)
+        labels = components(len(sizes), tails, heads, connection="strong")
         family = labels.tolist()
         families = members(labels, max(family) + 1)
         inner: defaultdict[int, dict[Pair, tuple[Score, fmpq]]] = defaultdict(dict)

@@ -116,4 +116,4 @@ def components(size: int, tails: Any, heads: Any, connection: str = "weak") -> A
 
 
 def _starts(counts: Array) -> Array:
-    return np.cumsum(counts) - counts
+    return np.asarray(np.cumsum(counts) - counts)

@@ -28,14 +28,7 @@ def solve_mem(links: Links, bits: int, progress: Progress) -> Solution:
     for index, level in enumerate(levels.all):
         progress(f"scoring block {index + 1} of {len(levels.all)}")
         if contested[index] and level.power:
-            # A starter sums what the level before feeds it, at every step.
-            lower, upper = (
-                {
-                    row: sum((scores.get(column, 0) for column in links.columns_of[row]), fmpq(0))
-                    for row in level.starters
-                }
-                for scores in column_bounds
-            )
+            lower, upper = (_feeds(links, level.starters, scores) for scores in column_bounds)
         else:
             lower, upper = bounds.get(index, (dict.fromkeys(level.starters, ONE),) * 2)
         low = levels.settle(index, lower)
@@ -48,6 +41,15 @@ def solve_mem(links: Links, bits: int, progress: Progress) -> Solution:
         growth, power = Fraction(level.growth), Fraction(level.power)
         parts.append(Part(growth, power, rows, columns, fitness, complexity))
     return Solution(parts, lambda: (equals, column_ties))
+
+
+def _feeds(links: Links, starters: list[int], complexity: Scores) -> Scores:
+    """A starter of a higher power sums, step after step, what the level before it feeds it."""
+    zero = fmpq(0)
+    return {
+        row: sum((complexity.get(column, zero) for column in links.columns_of[row]), zero)
+        for row in starters
+    }
 
 
 def _equals(levels: Levels) -> Array:

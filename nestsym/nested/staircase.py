@@ -191,8 +191,8 @@ class Staircase:
         elif metric == "mem":
             fitness = staircase_steps.mem_fitness(gaps, _checked_steps(steps))
         else:
-            gaps = self._for_division(gaps)
-            fitness = staircase_steps.fcm_fitness(gaps, self.epsilon, _checked_steps(steps))
+            delta = self._for_division(gaps)
+            fitness = staircase_steps.fcm_fitness(delta, self.epsilon, _checked_steps(steps))
         return tuple(spread(map(_plain, fitness), self.epsilon))
 
     def iterate_ratios(
@@ -296,21 +296,29 @@ def _checked(values: Iterable[Any], name: str, may_be_zero: bool) -> list[Any]:
         raise InputError(f"a staircase needs at least one {name}")
     if set(map(type, given)) == {int} and min(given) >= (0 if may_be_zero else 1):
         return given
-    for place, value in enumerate(given):
-        if hasattr(value, "free_symbols") and not isinstance(value, Rational):
-            wrong = (value.is_nonnegative if may_be_zero else value.is_positive) is False
-        elif isinstance(value, Real) and 0 <= value < inf:
-            wrong = value == 0 and not may_be_zero
-            if value == int(value):
-                given[place] = int(value)
-            elif isinstance(value, Rational):
-                given[place] = Fraction(int(value.numerator), int(value.denominator))
-        else:
-            wrong = True
-        if wrong:
-            wanted = "a number that is not negative" if may_be_zero else "a positive number"
-            raise InputError(f"{name} {place + 1} must be {wanted}, not {value!r}")
-    return given
+    wanted = "a number that is not negative" if may_be_zero else "a positive number"
+    for place, value in enumerate(given, 1):
+        if not _is_allowed(value, may_be_zero):
+            raise InputError(f"{name} {place} must be {wanted}, not {value!r}")
+    return list(map(_simplest, given))
+
+
+def _is_allowed(value: Any, may_be_zero: bool) -> bool:
+    if hasattr(value, "free_symbols"):
+        return (value.is_nonnegative if may_be_zero else value.is_positive) is not False
+    return (
+        isinstance(value, Real) and value < inf and (not value <= 0 or (may_be_zero and value == 0))
+    )
+
+
+def _simplest(value: Any) -> Any:
+    """Whole numbers as `int` and other rationals as `Fraction`, whatever library they come from."""
+    if not hasattr(value, "free_symbols") and value == int(value):
+        return int(value)
+    if not isinstance(value, Rational):
+        return value
+    exact = Fraction(int(value.numerator), int(value.denominator))
+    return int(exact) if exact.denominator == 1 else exact
 
 
 def _checked_steps(steps: Any) -> int:

@@ -17,6 +17,7 @@ from nestsym.nested.hull import lower_hull
 from nestsym.nested.limits import Limits
 from nestsym.nested.links import Array, places
 from nestsym.nested.log_iteration import log_iterates
+from nestsym.nested.solution import Score
 from nestsym.report.limits_words import decay, decay_text
 
 _MOST_PIXELS = 1000
@@ -81,11 +82,11 @@ def _draw_matrix(axes: Axes, limits: Limits) -> None:
     axes.legend(loc="lower right", fontsize="small")
 
 
-def _ascending(indices: list[int], scores: Sequence[object]) -> Array:
+def _ascending(indices: list[int], scores: Sequence[Score]) -> Array:
     return np.asarray(np.array(indices)[np.argsort(_logs(scores), kind="stable")])
 
 
-def _logs(scores: Sequence[object]) -> Array:
+def _logs(scores: Sequence[Score]) -> Array:
     return np.array([float(arb(score).mid().log()) for score in scores])
 
 
@@ -119,7 +120,7 @@ def _draw_blocks(axes: Axes, limits: Limits, steps: int) -> None:
     curves = np.array([[logs[part.rows].max() for _, part in shown] for logs in iterates]).T
     n = np.arange(1, steps + 1)
     for (block, _), curve in zip(shown, curves, strict=True):
-        visible = max(2, np.count_nonzero(curve > np.log(_LEAST_SCORE)))
+        visible = max(2, int(np.sum(curve > np.log(_LEAST_SCORE))))
         label = "survives" if block.survives else decay_text(block, top)
         axes.loglog(n[:visible], np.exp(curve[:visible]), label=label)
         if not block.survives:

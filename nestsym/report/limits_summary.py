@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from nestsym.nested.limits import Limits
 from nestsym.report.limits_words import decay_text, lines, places_text, short_number_text
 
-_NAMES_IN_A_LINE = 3
+_NAMES_IN_A_LINE = 2
 
 
 def summary(limits: Limits, most: int | None) -> str:
@@ -51,12 +51,11 @@ def _vanishing(limits: Limits, most: int | None) -> Iterator[str]:
         return
     step = "sweeps (a sweep is two steps of Eq. 1)" if limits.metric == "fcm" else "steps"
     yield f"Vanishing, slowest first, after n {step}:"
-    table = [("rate", "rows", "columns", "rows' names")]
+    table = [("rate", "rows", "columns")]
     for tier in tiers[:most]:
-        rows = [name for block in tier for name in block.rows]
-        columns = sum(len(block.columns) for block in tier)
-        names = _listed(rows, most and _NAMES_IN_A_LINE)
-        table.append((decay_text(tier[0], top), f"{len(rows):,}", f"{columns:,}", names))
+        rows = _listed([name for block in tier for name in block.rows], most and _NAMES_IN_A_LINE)
+        columns = _listed([name for b in tier for name in b.columns], most and _NAMES_IN_A_LINE)
+        table.append((decay_text(tier[0], top), rows, columns))
     yield from _aligned(table, len(tiers))
 
 

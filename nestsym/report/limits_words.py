@@ -62,7 +62,7 @@ def places_text(rank: Rank) -> str:
 
 def decay(block: Block, top: Block) -> tuple[Fraction, list[Fraction]]:
     """A block's normalised scores go as ratio^n times these powers of n, log n, log log n, ..."""
-    pairs = zip_longest(block.log_powers, top.log_powers, fillvalue=0)
+    pairs = zip_longest(block.log_powers, top.log_powers, fillvalue=Fraction(0))
     return block.growth / top.growth, [block.power - top.power, *(own - its for own, its in pairs)]
 
 

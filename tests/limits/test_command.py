@@ -55,7 +55,7 @@ def test_csv_keeps_names_as_text(limits, tmp_path):
 
 
 def test_latex_keeps_names_as_text(limits):
-    assert r"2 & a\_b \& c & $0$ & 2 & $1$ & $1/2$ & $1$ \\" in limits("web.csv", "--latex").out
+    assert r"2 & a\_b \& c & $0$ & 2 & $1$ \\" in limits("web.csv", "--latex").out
 
 
 def test_fractions_longer_than_python_prints():
