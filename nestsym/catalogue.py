@@ -10,15 +10,18 @@ from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from nestsym.claims.cross_checks import DEFAULT_DIGITS, MOST_DIGITS
-from nestsym.claims.entries import MADE_BY, Entry
+from nestsym.claims.entries import MADE_BY, Claim, Entry
 from nestsym.claims.judging import judge
 from nestsym.claims.results import Result
 from nestsym.claims.sharing import from_both_ends
 from nestsym.digits import checked_digits
 from nestsym.errors import InputError
+
+if TYPE_CHECKING:
+    from nestsym.report.explanations import Explanation
 
 PAPERS = {
     "wu": "Wu, Shi, Zhang and Mariani, “The mathematics of non-linear metrics for nested networks”",
@@ -112,6 +115,12 @@ def check_entry(entry: Entry, digits: int = DEFAULT_DIGITS) -> Result:
         raise _fault_in(entry.source, error) from error
 
 
+def with_corrections(entries: Iterable[Entry]) -> list[Entry]:
+    """The entries, and beside each erratum its correction."""
+    pairs = ((e.corrects, e, e.correction) if isinstance(e, Claim) else (e,) for e in entries)
+    return list(dict.fromkeys(filter(None, (entry for pair in pairs for entry in pair))))
+
+
 def verify(*names: str | Path | Entry, digits: int = DEFAULT_DIGITS) -> list[Result]:
     """Check claims, papers or files of claims. A file is run as Python."""
     checked_digits(digits, MOST_DIGITS)
@@ -143,3 +152,14 @@ def for_each(
             outcomes.append(work(entry))
         return outcomes
     return from_both_ends(partial(_by_name, work), [entry.id for entry in entries], progress)
+
+
+def _explained(entry: Entry) -> "Explanation":
+    from nestsym.report.explanations import explain
+
+    return explain(check_entry(entry))
+
+
+def explanations(names: Iterable[str], progress: Callable[[str], None]) -> list["Explanation"]:
+    """The named claims, checked and laid out for reading. An erratum comes with its correction."""
+    return for_each(_explained, with_corrections(select(names)), progress)

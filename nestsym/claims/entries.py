@@ -82,10 +82,10 @@ class Defines(Entry):
 
     @property
     def terms(self) -> tuple[Term, ...]:
-        return tuple(term for item in self.definitions for term in _equations(item))
+        return tuple(term for item in self.definitions for term in defining_equations(item))
 
 
-def _equations(item: Definition | Term) -> tuple[Term, ...]:
+def defining_equations(item: Definition | Term) -> tuple[Term, ...]:
     if isinstance(item, Term):
         return (item,)
     defining = (Iff if item.body.sort is BOOL else Eq)(item(*item.variables), item.body)

@@ -20,7 +20,16 @@ from nestsym.kernel.language.logic import Ge, Gt, Le, Lt
 from nestsym.kernel.language.matrices import ENTRY, MATRIX_ADD, MATRIX_SUB
 from nestsym.kernel.language.numbers import ADD, DIV, MAX, MIN, MUL, SUB
 from nestsym.kernel.terms import (
-    APPLY, INT, LAMBDA, MATRIX, NUMBER, REAL, KernelError, Term, as_term, subterms,
+    APPLY,
+    INT,
+    LAMBDA,
+    MATRIX,
+    NUMBER,
+    REAL,
+    KernelError,
+    Term,
+    as_term,
+    subterms,
 )
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.text import statement_text
@@ -29,8 +38,18 @@ MUTANTS_PER_CLAIM = 6
 _CASES = 4
 _DIGITS = 50
 _OPPOSITE = {
-    **{ADD: SUB, SUB: ADD, MATRIX_ADD: MATRIX_SUB, MATRIX_SUB: MATRIX_ADD},
-    **{MUL: DIV, DIV: MUL, MAX: MIN, MIN: MAX, Lt: Gt, Gt: Lt, Le: Ge, Ge: Le},
+    ADD: SUB,
+    SUB: ADD,
+    MATRIX_ADD: MATRIX_SUB,
+    MATRIX_SUB: MATRIX_ADD,
+    MUL: DIV,
+    DIV: MUL,
+    MAX: MIN,
+    MIN: MAX,
+    Lt: Gt,
+    Gt: Lt,
+    Le: Ge,
+    Ge: Le,
 }
 
 

@@ -8,7 +8,8 @@ import gc
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import Value
+from multiprocessing import Value, parent_process
+from threading import Thread
 from typing import Any, TypeVar
 
 _Outcome = TypeVar("_Outcome")
@@ -22,6 +23,18 @@ def _prepare(unclaimed: Any) -> None:
     _unclaimed = unclaimed
     # Nearly every term stays cached, so frequent collection finds nothing and costs a sixth.
     gc.set_threshold(200_000, 20, 100)
+
+
+def _follow_parent(unclaimed: Any) -> None:
+    """Prepare the second process, which must not outlive the first even if that is killed."""
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    _prepare(unclaimed)
+    Thread(target=watch, daemon=True).start()
 
 
 def _take(
@@ -51,6 +64,6 @@ def from_both_ends(
     _prepare(Value("i", len(names)))
     if os.cpu_count() == 1:
         return _take(work, names, progress)
-    with ProcessPoolExecutor(1, initializer=_prepare, initargs=(_unclaimed,)) as other:
+    with ProcessPoolExecutor(1, initializer=_follow_parent, initargs=(_unclaimed,)) as other:
         back = other.submit(_take, work, names[::-1])
         return _take(work, names, progress) + back.result()[::-1]

@@ -24,7 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--digits", type=int, default=50, help="of the cross-checks, up to 1000")
     parser.add_argument(
-        "--mutate", action="store_true", help="alter each proved statement; its proof must then fail"
+        "--mutate",
+        action="store_true",
+        help="alter each proved statement; its proof must then fail",
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
 
