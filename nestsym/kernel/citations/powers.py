@@ -4,14 +4,15 @@ from fractions import Fraction
 
 from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.language.logic import And, Eq, Ne, between
-from nestsym.kernel.language.numbers import binomial, exp, factorial, log, sqrt
+from nestsym.kernel.language.numbers import binomial, exp, factorial, log, pi, sqrt
 from nestsym.kernel.terms import INT, Term, symbol
 
 x, y, z = symbol("x"), symbol("y"), symbol("z")
 m, n = symbol("m", INT), symbol("n", INT)
 
 exponents = textbook("Laws of exponents and logarithms")
-binomials = textbook("Identities of binomial coefficients")
+binomials = textbook("Laws of factorials and binomial coefficients")
+stirling = textbook("Stirling's bounds")
 
 
 @law
@@ -147,3 +148,35 @@ def binomial_factorials() -> Term:
 @binomials
 def binomial_beyond() -> Term:
     return And(m >= 0, n > m) >> Eq(binomial(m, n), 0)
+
+
+@binomials
+def binomial_probability() -> Term:
+    """One term of the binomial expansion of (x + (1 - x))^m is at most the whole."""
+    bound = 1 / (x**n * (1 - x) ** (m - n))
+    return And(between(0, n, m), x > 0, x < 1) >> (binomial(m, n) <= bound)
+
+
+@binomials
+def binomial_below_power() -> Term:
+    return between(0, n, m) >> (binomial(m, n) <= m**n / factorial(n))
+
+
+@binomials
+def poisson_probability() -> Term:
+    """One term of the series for exp(x) is at most the whole."""
+    return And(n >= 0, x > 0) >> (x**n * exp(-x) <= factorial(n))
+
+
+def _stirling() -> Term:
+    return sqrt(2 * pi * n) * n**n * exp(-n)
+
+
+@stirling
+def stirling_lower() -> Term:
+    return (n >= 0) >> (_stirling() < factorial(n))
+
+
+@stirling
+def stirling_upper() -> Term:
+    return (n >= 1) >> (factorial(n) < _stirling() * exp(1 / (12 * n)))

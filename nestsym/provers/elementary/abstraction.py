@@ -18,7 +18,18 @@ from nestsym.kernel.language.logic import (
     conjuncts,
 )
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import BOOL, INT, NUMBER, REAL, SYMBOL, Operator, Term, subterms, symbol
+from nestsym.kernel.terms import (
+    BOOL,
+    INT,
+    NUMBER,
+    REAL,
+    SYMBOL,
+    KernelError,
+    Operator,
+    Term,
+    subterms,
+    symbol,
+)
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.deepening import OutOfSteps, Search
 from nestsym.provers.elementary.solver import connected
@@ -74,7 +85,7 @@ def prove_quantifier_free(goal: Term, known: Sequence[Theorem]) -> Theorem:
     try:
         region = search.region(theorem.formula for theorem in connected(formula, usable))
         theorem = search.prove(region, formula)
-    except (OutOfSteps, RecursionError):
+    except (OutOfSteps, KernelError, RecursionError):
         raise ProofFailed("the search for a proof ran out of steps") from None
     used = And(*(part for part in region.hypotheses if part in theorem.assumptions))
     if used is TRUE:

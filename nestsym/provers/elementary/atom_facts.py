@@ -9,6 +9,7 @@ from itertools import combinations
 from flint import arb, fmpq
 
 from nestsym.kernel import rules
+from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import And, Eq, Iff, Ne, between
 from nestsym.kernel.language.numbers import (
     POW,
@@ -23,8 +24,8 @@ from nestsym.kernel.language.numbers import (
     sqrt,
 )
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, KernelError, Term, symbol
-from nestsym.provers.analysis.steps import by_logic, instance, reflexive, use
+from nestsym.kernel.terms import INT, KernelError, Term, as_term, symbol
+from nestsym.provers.analysis.steps import by_logic, instance, reflexive, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import is_root
 from nestsym.provers.elementary.normal_forms import power_relation, relation_degree
@@ -131,13 +132,16 @@ def _relating(first: Term, second: Term) -> Iterator[Theorem]:
         elif one.op is factorial and {one.args[0].sort, other.args[0].sort} == {INT}:
             yield instance("factorial_increasing", m=one.args[0], n=other.args[0])
         elif one.op is binomial and one.args[1].sort is INT:
-            steps = [quotient(new - old) for old, new in zip(one.args, other.args, strict=True)]
-            step = tuple(None if gap.atoms else gap.content for gap in steps)
-            laws = {(0, 1): ["step"], (1, 1): ["absorption", "pascal"]}.get(step, [])
-            yield from (instance(f"binomial_{law}", x=one.args[0], n=one.args[1]) for law in laws)
-            if step == (1, 0):
-                for law in ("step", "absorption", "pascal"):
-                    yield instance(f"binomial_{law}", x=one.args[0], n=one.args[1] - 1)
+            yield from _binomial_recurrences(one, other)
+
+
+def _binomial_recurrences(one: Term, other: Term) -> Iterator[Theorem]:
+    """The laws that lead from one binomial coefficient to a neighbour."""
+    across, down = (quotient(new - old).tidy for old, new in zip(one.args, other.args, strict=True))
+    if {across, down} <= {as_term(0), ONE}:
+        top, bottom = one.args
+        for law in ("step", "absorption", "pascal") if across is ONE else ("step",):
+            yield instance(f"binomial_{law}", x=top, n=bottom + down - 1)
 
 
 def _on_exponential(region: Region, atoms: Sequence[Term]) -> list[Theorem]:
@@ -155,10 +159,8 @@ def _pairs(graph: Sequence[Theorem]) -> list[tuple[Theorem, Theorem]]:
 
 
 def _at(lemma: Theorem, *points: Theorem) -> Theorem:
-    values = {}
-    for (across, up), point in zip(("xy", "uv"), points, strict=False):
-        values |= {across: point.formula.args[0].args[0], up: point.formula.args[1]}
-    return use(lemma, *points, **values)
+    places = (place for point in points for place in (point.formula.args[0].args[0], right(point)))
+    return use(lemma, *points, **dict(zip("xyuv", places, strict=False)))
 
 
 def _order(first: Term, second: Term) -> list[Theorem]:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import cache
+from math import isqrt
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq
@@ -22,7 +23,7 @@ _SPECIAL = {Fraction(0): 0, Fraction(1, 6): 1, Fraction(1, 4): 2, Fraction(1, 3)
 @cache
 def _special_value(atom: Term, turn: Fraction) -> Theorem:
     square = _SPECIAL[turn if atom.op is sin else _HALF - turn]
-    value = {0: 0, 1: _HALF, 4: 1}.get(square, sqrt(square) / 2)
+    value = sqrt(square) / 2 if square in (2, 3) else Fraction(isqrt(square), 2)
     return by_logic(Eq(atom, value), instance("quarter_turn"), instance("special_angles"))
 
 

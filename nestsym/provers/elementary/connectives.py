@@ -28,7 +28,6 @@ from nestsym.provers.elementary.signs import (
     ZERO,
     comparison,
     stating,
-    to_sign,
     weakened,
 )
 from nestsym.provers.facts import atoms

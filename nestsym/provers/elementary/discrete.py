@@ -1,4 +1,4 @@
-"""Normal forms of what is defined by cases or on the integers: abs, max, floor, factorial, (-1)^n."""
+"""Normal forms of abs, max, floor, factorials, binomials and powers with integer exponents."""
 
 from fractions import Fraction
 from functools import cache

@@ -67,11 +67,12 @@ def by_factors(goal: Goal) -> Iterator[Plan]:
             unsettled.append((factor, count))
             continue
         settled.append((factor, count))
-    if unsettled and settled:
+    progress = settled or goal.parts.content != 1
+    if unsettled and progress:
         rest = quotient(product_of(unsettled)).tidy
         wanted[rest] = goal.sign * sign
         settled.append((rest, 1))
-    if settled:
+    if progress:
         yield partial(_product, goal, settled, wanted)
 
 

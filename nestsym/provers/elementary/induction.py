@@ -7,14 +7,12 @@ from math import ceil, floor
 from flint import fmpq
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import And, Eq, provided
+from nestsym.kernel.canonical import ONE
+from nestsym.kernel.language.logic import TRUE, And, Eq, provided
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, substitute, symbol
 from nestsym.provers.analysis.steps import for_all, use
-from nestsym.provers.elementary.changes import relaxed
 from nestsym.provers.elementary.intervals import numerical_range
-from nestsym.provers.elementary.inverses import unscaled
-from nestsym.provers.elementary.monotonicity import scales
 from nestsym.provers.elementary.region import (
     Goal,
     Plan,
@@ -24,6 +22,8 @@ from nestsym.provers.elementary.region import (
     imported,
     joined_cases,
 )
+from nestsym.provers.elementary.relaxing import relaxed
+from nestsym.provers.elementary.scaling import scales, unscaled
 from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating
 from nestsym.provers.elementary.solver import QUICK, solved
 from nestsym.provers.elementary.splitting import split
@@ -50,6 +50,13 @@ def by_listing(goal: Goal) -> Iterator[Plan]:
         if low is not None and high is not None and 0 <= floor(high) - ceil(low) < _MOST_VALUES:
             yield split(goal, [Eq(n, value) for value in range(ceil(low), floor(high) + 1)])
             return
+
+
+def by_first_value(goal: Goal) -> Iterator[Plan]:
+    """Zero apart from the other natural numbers, which can then be divided by."""
+    for n in _integers(goal):
+        if len(goal.variables) > 1 and _least(goal.region, n) == 0:
+            yield split(goal, [n >= 1, Eq(n, 0)])
 
 
 def _settles_at(region: Region, n: Term, least: int, test: Term, offset: fmpq) -> int | None:
@@ -90,22 +97,24 @@ Step = Callable[[Region, Term, Term, Prover], Theorem]
 
 
 def _by_solver(region: Region, here: Term, there: Term, _: Prover) -> Theorem:
-    within = region.where(here)
-    return solved(within, there, QUICK)
+    return solved(region.where(here), there, QUICK)
 
 
 def _by_difference(region: Region, here: Term, there: Term, prove: Prover) -> Theorem:
     before, after = here.args[0], there.args[0]
-    change = after - before >= 0 if here.op.name in ("gt", "ge") else Eq(after - before, 0)
-    pattern = And(here.op(a, 0), change.op(b - a, 0)) >> here.op(b, 0)
-    return use(pattern, rules.assume(here), prove(region, change), a=before, b=after)
+    pattern = And(here.op(a, 0), b - a >= 0) >> here.op(b, 0)
+    return use(pattern, rules.assume(here), prove(region, after - before >= 0), a=before, b=after)
+
+
+def _reached(n: Term, start: Term, direction: int) -> Term:
+    return n >= start if direction > 0 else n <= start
 
 
 def _induction(
     region: Region, formula: Term, n: Term, start: Term, direction: int, step: Step, prove: Prover
 ) -> Theorem:
     """A formula where n has reached `start`, going up or down."""
-    reached = n >= start if direction > 0 else n <= start
+    reached = _reached(n, start, direction)
     beyond = region.search.region([*(h for h in region.hypotheses if n not in h.free), reached])
     fixed = beyond.hypotheses[:-1]
     about = And(*(h for h in region.hypotheses if n in h.free and not beyond.holds(h)))
@@ -138,44 +147,44 @@ def _starts(region: Region, n: Term) -> Iterator[tuple[Term, int]]:
                 yield bound + direction if region.holds(further) else bound, direction
 
 
+def _inductively(
+    goal: Goal, scale: Term, n: Term, step: Step, start: Term, direction: int, prove: Prover
+) -> Theorem:
+    """A goal where n has reached `start`, by induction for its term over a scale."""
+    within = goal.region.where(_reached(n, start, direction))
+    formula = stating(goal.term / scale, goal.sign)
+    theorem = _induction(within, formula, n, start, direction, step, prove)
+    return unscaled(Goal(within, goal.term, goal.sign), scale, theorem)
+
+
+def _throughout(region: Region, plan: Plan, prove: Prover) -> Theorem:
+    return imported(region, plan(prove))
+
+
+def _steps(goal: Goal, n: Term, least: int | None) -> Iterator[tuple[Term, Step]]:
+    yield ONE, _by_solver
+    single = len(goal.variables) == 1
+    if single and least is not None and relaxed(goal, n >= least + _LATEST_START):
+        return  # Derivatives do better than differences.
+    if goal.sign in (POSITIVE, NONNEGATIVE):
+        yield from ((scale, _by_difference) for scale in scales(goal, n))
+
+
 def by_induction(goal: Goal) -> Iterator[Plan]:
     region = goal.region
     for n in _integers(goal):
-        if not any(n in atom.free for atom in atoms(goal.term)):
-            continue
         least = _least(region, n)
-        as_real = (
-            least is not None
-            and relaxed(goal, n >= least + _LATEST_START)
-            and len(goal.variables) == 1
-        )
-        ordered = goal.sign in (POSITIVE, NONNEGATIVE) and not as_real
-        attempts = [(scale, _by_difference) for scale in (scales(goal, n) if ordered else ())]
-        for scale, step in [(as_term(1), _by_solver), *attempts]:
-            function = goal.term / scale
-            formula = stating(function, goal.sign)
-
-            def plan(
-                start: Term,
-                direction: int,
-                prove: Prover,
-                step=step,
-                scale=scale,
-                formula=formula,
-                n=n,
-            ) -> Theorem:
-                within = region.where(n >= start if direction > 0 else n <= start)
-                theorem = _induction(within, formula, n, start, direction, step, prove)
-                return unscaled(Goal(within, goal.term, goal.sign), scale, theorem)
-
+        inside = any(n in atom.free for atom in atoms(goal.term))
+        for scale, step in _steps(goal, n, least) if inside else ():
+            function, plan = goal.term / scale, partial(_inductively, goal, scale, n, step)
             if least is not None:
-                growing = substitute(function, {n: n + 1}) >= function
-                start = (
-                    least if step is _by_solver else _settles_at(region, n, least, growing, fmpq(0))
-                )
+                grows = TRUE if step is _by_solver else substitute(function, {n: n + 1}) >= function
+                start = _settles_at(region, n, least, grows, fmpq(0))
                 if start is not None:
-                    yield _after_first_values(
-                        goal, n, least, start, partial(plan, as_term(start), 1)
-                    )
+                    rest = partial(plan, as_term(start), 1)
+                    yield _after_first_values(goal, n, least, start, rest)
             for bound, direction in _starts(region, n):
-                yield lambda prove, p=partial(plan, bound, direction): imported(region, p(prove))
+                moves = substitute(function, {n: n + direction}) >= function
+                inner = substitute(And(*region.hypotheses), {n: n + direction})
+                if step is _by_solver or not region.refutes(inner >> moves):
+                    yield partial(_throughout, region, partial(plan, bound, direction))

@@ -11,7 +11,7 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import And
 from nestsym.kernel.language.numbers import cos, sin
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import REAL, KernelError, Term
+from nestsym.kernel.terms import REAL, Term
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.monotonicity import functions
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, joined_cases

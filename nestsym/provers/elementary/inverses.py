@@ -13,6 +13,7 @@ from nestsym.provers.analysis.steps import by_algebra, instance, use
 from nestsym.provers.elementary.exponentials import is_root
 from nestsym.provers.elementary.quotients import Quotient, common_unit, product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases
+from nestsym.provers.elementary.scaling import positive_multiple, unscaled
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
     NONNEGATIVE,
@@ -61,7 +62,7 @@ def _compared(
 
 
 def _on_sides(goal: Goal, sides: tuple[Term, Term], order: Order, least: Sign) -> Iterator[Plan]:
-    """Plans for a goal whose term is the difference of sides, which `order` needs of sign `least`."""
+    """Plans for a goal whose term is a difference. `order` needs sides of the sign `least`."""
     region = goal.region
     left, right = sides
     if POSITIVE not in region.seen(left) | region.seen(right) and region.points:
@@ -142,18 +143,6 @@ def by_exponentiating(goal: Goal) -> Iterator[Plan]:
     for unit in dict.fromkeys(_logarithm_units(goal.parts)):
         if (scale := positive_multiple(goal.region, unit)) is not None:
             yield partial(_exponentiated, goal, scale)
-
-
-def positive_multiple(region: Region, term: Term) -> Term | None:
-    """The term or its negative, whichever seems to be positive."""
-    seen = region.seen(term) if region.points else region.evident.sign(term)
-    return term if seen is POSITIVE else -term if seen is NEGATIVE else None
-
-
-def unscaled(goal: Goal, scale: Term, theorem: Theorem) -> Theorem:
-    """A goal, from the same sign for its term divided by something positive."""
-    pattern = And(b > 0, stating(a / b, goal.sign)) >> stating(a, goal.sign)
-    return use(pattern, theorem, goal.region.need, a=goal.term, b=scale)
 
 
 def _exponentiated(goal: Goal, scale: Term, prove: Prover) -> Theorem:

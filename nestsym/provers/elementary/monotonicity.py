@@ -1,4 +1,4 @@
-"""Inequalities by the sign of a derivative: a function only grows away from a well-chosen anchor."""
+"""Inequalities by the sign of a derivative: a function grows away from a well-chosen anchor."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,21 +10,19 @@ from flint import fmpq
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import And, Eq, Ge, Gt, Le, Lt, between
-from nestsym.kernel.language.numbers import atan, cos, exp, log, sin
+from nestsym.kernel.language.numbers import cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, REAL, KernelError, Term, as_term, substitute, symbol
+from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term, substitute, symbol
 from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.analysis.steps import backward, for_all, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import is_root
-from nestsym.provers.elementary.inverses import positive_multiple, unscaled
-from nestsym.provers.elementary.quotients import product_of, quotient
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, imported, joined_cases
 from nestsym.provers.elementary.samples import Point, breakpoints, rational_near
+from nestsym.provers.elementary.scaling import scales, unscaled
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
     NONNEGATIVE,
-    NONZERO,
     POSITIVE,
     ZERO,
     Sign,
@@ -35,44 +33,24 @@ from nestsym.provers.facts import atoms
 
 a, b = symbol("a"), symbol("b")
 _STOPS = (fmpq(1, 50), fmpq(3, 10), fmpq(7, 10))
-_MOST_SCALES = 5
+# The solver does better with a polynomial in few variables, unless its degree is as high as this.
+_HIGH_DEGREE = 12
 
 
-def is_transcendental_in(x: Term, term: Term) -> bool:
+def _is_transcendental_in(x: Term, term: Term) -> bool:
     return any(x in atom.free and not is_root(atom) for atom in atoms(term))
-
-
-def scales(goal: Goal, x: Term) -> list[Term]:
-    """Positive divisors after which a derivative or a difference in x loses part of the term."""
-    parts = goal.parts
-    varying = [atom for atom in parts.atoms if x in atom.free and atom is not x]
-    inverses = [atom for atom in varying if atom.op in (log, atan)]
-    found = [parts.coefficients(atom)[parts.degrees[atom]] for atom in inverses]
-    found.append(ONE)
-    growing = [atom for atom in varying if atom.op not in (log, atan, sin, cos)]
-    groups = parts.grouped(growing) if growing else {}
-    found += [product_of(powers) for powers in groups]
-    found += [factor * product_of(powers) for powers, factor in groups.items()]
-    found += [
-        parts.coefficients(atom)[1]
-        for atom in varying
-        if atom.op in (sin, cos) and parts.degrees[atom] == 1
-    ]
-    moving = (product_of(p for p in quotient(scale).factors if x in p[0].free) for scale in found)
-    signed = (positive_multiple(goal.region, scale) for scale in dict.fromkeys(moving))
-    return [scale for scale in signed if scale is not None][:_MOST_SCALES]
 
 
 def functions(goal: Goal) -> Iterator[tuple[Term, Term, Term]]:
     """Each real variable with a scale, and the slope of the term over that scale."""
     variables = [x for x in goal.variables if x.sort is REAL]
-    for x in sorted(variables, key=lambda x: not is_transcendental_in(x, goal.term)):
+    for x in sorted(variables, key=lambda x: not _is_transcendental_in(x, goal.term)):
         for scale in scales(goal, x):
             with suppress(ProofFailed):
                 yield x, scale, differentiate(goal.term / scale, x).slope
 
 
-def anchors(goal: Goal, x: Term, slope: Term) -> Iterator[Term]:
+def _anchors(goal: Goal, x: Term, slope: Term) -> Iterator[Term]:
     """Values of x at which a function may be least, the likeliest first."""
     yield from breakpoints(x, goal.region.hypotheses)
     yield from (as_term(0), ONE)
@@ -106,13 +84,14 @@ def _is_least_at(goal: Goal, function: Term, x: Term, slope: Term, anchor: Term)
 def by_monotonicity(goal: Goal) -> Iterator[Plan]:
     if goal.sign not in (POSITIVE, NONNEGATIVE) or not goal.region.points:
         return
-    if len(goal.variables) < 3 and not any(atom.free for atom in atoms(goal.term)):
+    small = len(goal.variables) < 3 and goal.parts.above.total_degree() < _HIGH_DEGREE
+    if small and not any(atom.free for atom in atoms(goal.term)):
         return
     for x, scale, slope in functions(goal):
         function = goal.term / scale
         fitting = (
             anchor
-            for anchor in _distinct(anchors(goal, x, slope))
+            for anchor in _distinct(_anchors(goal, x, slope))
             if x not in anchor.free and _is_least_at(goal, function, x, slope, anchor)
         )
         for anchor in islice(fitting, 1 if len(goal.variables) == 1 else 2):
@@ -153,11 +132,7 @@ def _from_anchor(goal: Goal, scale: Term, x: Term, anchor: Term, prove: Prover) 
 
 def _opened(hypothesis: Term, x: Term) -> Term:
     """A bound on x made strict, as it is inside any stretch whose ends meet it."""
-    if (
-        hypothesis.op in (Le, Ge)
-        and x in hypothesis.args
-        and x not in hypothesis.args[hypothesis.args[0] is x].free
-    ):
+    if hypothesis.op in (Le, Ge) and [side for side in hypothesis.args if x in side.free] == [x]:
         return (Lt if hypothesis.op is Le else Gt)(*hypothesis.args)
     return hypothesis
 

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
-from nestsym.kernel.language.logic import TRUE, And, Or, conjuncts
+from nestsym.kernel.language.logic import TRUE, And, Not, Or, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import BOOL, KernelError, Term, fresh, symbol
@@ -53,7 +53,7 @@ class Region:
 
     @cached_property
     def evident(self) -> EvidentSigns:
-        signs = EvidentSigns(self._parent and self._parent.evident)
+        signs = EvidentSigns(self._parent.evident if self._parent else None)
         signs.learn_from(self.assumptions[len(self._parent.hypotheses) if self._parent else 0 :])
         return signs
 
@@ -77,6 +77,10 @@ class Region:
     def refutes(self, formula: Term) -> bool:
         return any(point[formula] is False for point in self.points)
 
+    def allows(self, case: Term) -> bool:
+        """False if the hypotheses plainly exclude a case."""
+        return bool(self.where(case).points) or not self.holds(Not(case))
+
     def need(self, formula: Term) -> Theorem:
         """A proof of a side condition. Raises `ProofFailed` unless it is an easy one."""
         return self.search.side_condition(self, formula, plain=False)
@@ -88,7 +92,7 @@ class Region:
         return None
 
     def sign_among(self, term: Term, *options: Sign) -> Sign | None:
-        """The first of these signs that the term plainly has, or else the last that it is shown to."""
+        """The first of these signs that the term plainly has, or else any that a search shows."""
         for sign in options:
             if self.holds(stating(term, sign)):
                 return sign
@@ -152,7 +156,8 @@ def imported(region: Region, theorem: Theorem) -> Theorem:
 
 def by_cases(region: Region, formula: Term, cases: Sequence[Term], prove: Prover) -> Theorem:
     """A formula from its proof in each of some cases that cover the region."""
-    proofs = [rules.discharge(prove(region.where(case), formula), case) for case in cases]
+    possible = [case for case in cases if region.allows(case)] or cases[:1]
+    proofs = [rules.discharge(prove(region.where(case), formula), case) for case in possible]
     return joined_cases(region, formula, proofs)
 
 

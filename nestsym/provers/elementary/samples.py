@@ -102,7 +102,7 @@ def breakpoints(x: Term, hypotheses: Sequence[Term]) -> list[Term]:
 def _candidates(x: Term, marks: Sequence[fmpq], chance: random.Random) -> Iterator[fmpq]:
     """A value in each gap between the marks and beyond them, and the marks, in random order."""
     ends = sorted(set(marks)) or [fmpq(0)]
-    above = ends[-1] + chance.choice(_SIZES) * chance.choice((1, max(1, abs(ends[-1]) / 8)))
+    above = ends[-1] + chance.choice(_SIZES) * chance.choice((1, 1 + abs(ends[-1]) / 8))
     gaps = [low + (high - low) * chance.choice(_SHARES) for low, high in pairwise(ends)]
     weighted = [(above, 6), (ends[0] - chance.choice(_SIZES), 3 if marks else 4)]
     weighted += [(value, 6) for value in gaps] + [(value, 1) for value in ends]

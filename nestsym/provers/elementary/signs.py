@@ -1,6 +1,7 @@
 """Every comparison as a statement about the sign of one term."""
 
 from enum import Flag
+from fractions import Fraction
 from functools import cache
 from itertools import product
 
@@ -26,7 +27,7 @@ class Sign(Flag):
     ANY = NEGATIVE | ZERO | POSITIVE
 
     @staticmethod
-    def of(value: float) -> "Sign":
+    def of(value: Fraction | int) -> "Sign":
         return Sign.POSITIVE if value > 0 else Sign.NEGATIVE if value < 0 else Sign.ZERO
 
     def __neg__(self) -> "Sign":

@@ -1,13 +1,12 @@
 """Goals handed to z3, with the hypotheses that bear on them and facts about their atoms."""
 
 from collections.abc import Iterable, Iterator, Sequence
-
 from contextlib import suppress
+
 from nestsym.kernel import rules
-from nestsym.kernel.polynomials import operands
-from nestsym.provers.elementary.quotients import quotient
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.numbers import DIV, MUL, POW, IsInteger
+from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, subterms
@@ -15,6 +14,7 @@ from nestsym.provers.analysis.steps import right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
 from nestsym.provers.elementary.normal_forms import normal_forms
+from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
 from nestsym.provers.facts import atoms
 
@@ -61,9 +61,12 @@ def _spelled_powers(*formulas: Term) -> Iterator[Theorem]:
     """Equations for the integer powers that z3 is not told about: negative ones and high ones."""
     for node in subterms(*formulas):
         exponent = node.args[1].value if node.op is POW and operands(node) else 0
-        if exponent < 0 or (exponent > _HIGHEST_POWER and not node.free):
-            with suppress(KernelError):
+        with suppress(KernelError):
+            if exponent < 0 or (exponent > _HIGHEST_POWER and not node.free):
                 yield rules.identity(node, quotient(node).tidy)
+            elif _HIGHEST_POWER < exponent <= 4 * _HIGHEST_POWER:
+                times, rest = divmod(int(exponent), 8)
+                yield rules.identity(node, (node.args[0] ** 8) ** times * node.args[0] ** rest)
 
 
 def _premises(region: Region, formula: Term, as_written: bool) -> Iterator[list[Theorem]]:

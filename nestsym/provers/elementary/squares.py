@@ -4,7 +4,7 @@ Such sums cover the inequalities of the means, of Cauchy and Schwarz, and of Mui
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
@@ -12,6 +12,7 @@ from math import prod
 
 import z3
 
+from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
 from nestsym.provers.analysis.steps import by_algebra
@@ -31,9 +32,10 @@ _EFFORT = 1_000_000
 
 
 def by_squares(goal: Goal) -> Iterator[Plan]:
-    if goal.sign is NONNEGATIVE and len(goal.parts.atoms) >= _FEWEST_ATOMS:
-        if not any(atom.op.name in ("exp", "log") for atom in goal.parts.atoms):
-            yield partial(_as_sum, goal)
+    unknowns = goal.parts.atoms
+    algebraic = not any(atom.op in (exp, log) for atom in unknowns)
+    if goal.sign is NONNEGATIVE and len(unknowns) >= _FEWEST_ATOMS and algebraic:
+        yield partial(_as_sum, goal)
 
 
 def _monomials(support: list[Exponents]) -> list[Exponents]:
@@ -58,7 +60,7 @@ def _pieces(goal: Goal, support: list[Exponents]) -> Iterator[Piece]:
         goal.region.evident.learn(proof)
     signed = [proof is None for proof in proofs]
 
-    def term(exponents: Iterator[int] | Exponents) -> Term:
+    def term(exponents: Iterable[int]) -> Term:
         return product_of(zip(unknowns, exponents, strict=True))
 
     def is_nonnegative(exponents: Exponents) -> bool:

@@ -1,12 +1,12 @@
 """Which plans there are for a goal: first those that only simplify it, then the costly ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import AND, FALSE, Implies, conjuncts
-from nestsym.kernel.language.numbers import cos, exp, log, sin
+from nestsym.kernel.language.logic import AND, Implies
+from nestsym.kernel.language.numbers import binomial, cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.provers.analysis.steps import right
@@ -14,11 +14,14 @@ from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import (
     changes,
     connectives,
+    estimates,
     factoring,
     induction,
     intervals,
     inverses,
     monotonicity,
+    relaxing,
+    residues,
     splitting,
     squares,
 )
@@ -38,12 +41,13 @@ from nestsym.provers.facts import atoms
 
 # Each of these leaves goals that are simpler in a way that cannot go on for ever.
 _CASES: Sequence[Method] = (
-    changes.by_residues,
-    changes.by_fractional_part,
+    residues.by_residues,
+    residues.by_fractional_part,
     splitting.by_operator_cases,
-    splitting.by_factor_signs,
-    intervals.by_boxes,
 )
+_RESTATING: Sequence[Method] = (connectives.by_stricter_sign, relaxing.by_relaxing)
+_OVER_INTEGERS: Sequence[Method] = (induction.by_induction, induction.by_late_relaxing)
+_FOR_BINOMIALS: Sequence[Method] = (estimates.by_known_bounds, splitting.by_operator_cases)
 _FOR_PRODUCTS: Sequence[Method] = (
     induction.by_listing,
     induction.by_induction,
@@ -58,9 +62,11 @@ _FOR_IRREDUCIBLES: Sequence[Method] = (
     inverses.by_raising,
     inverses.by_logarithms,
     inverses.by_exponentiating,
+    estimates.by_known_bounds,
     monotonicity.by_monotonicity,
     induction.by_induction,
     induction.by_late_relaxing,
+    induction.by_first_value,
     splitting.by_alternatives,
     intervals.by_cutting,
     changes.by_reciprocal,
@@ -90,6 +96,8 @@ def options(region: Region, formula: Term) -> Iterator[Option]:
         yield elimination
         yield lambda _: solved(region, formula, QUICK)
     elif signed:
+        if not region.points:
+            yield lambda _: solved(region, formula, QUICK)
         yield from _for_sign(Goal(region, *signed))
     else:
         yield lambda _: solved(region, formula, QUICK)
@@ -110,26 +118,50 @@ def _for_sign(goal: Goal) -> Iterator[Option]:
             if goal.sign is not ZERO:
                 yield lambda _: solved(region, formula, QUICK, as_written=True)
         yield lambda prove: transferred(equation, prove(region, stating(normal, goal.sign)))
+        if any(atom.op is binomial for atom in atoms(goal.term)):
+            yield _PRICE_OF_PERSISTENCE
+            yield from _priced(_FOR_BINOMIALS, goal)
         return
     irreducible = factoring.is_irreducible(normal)
-    if goal.parts.factors and (goal.parts.content != 1 or not irreducible):
+    if irreducible and goal.parts.content == 1:
+        yield from _for_irreducible(goal)
+    else:
         yield from _guarded(factoring.by_factors, goal)
-        if irreducible:
-            return
-    yield lambda _: solved(region, formula, QUICK)
-    for method in _CASES:
-        yield from _guarded(method, goal)
-    methods = _FOR_IRREDUCIBLES if irreducible else _FOR_PRODUCTS
-    for method in (connectives.by_stricter_sign, changes.by_relaxing) if irreducible else ():
-        for plan in _guarded(method, goal):
-            yield plan
-            methods = (induction.by_induction, induction.by_late_relaxing)
-    yield _size(goal) * (1 if irreducible else 2)
+        yield from () if irreducible else _for_product(goal)
+
+
+def _priced(methods: Iterable[Method], goal: Goal) -> Iterator[Option]:
     for method in methods:
         for plan in _guarded(method, goal):
             yield from (plan, _PRICE_OF_CHOICE)
-    if not any(atom.op in (exp, log, sin, cos) and atom.free for atom in atoms(normal)):
-        yield from (_PRICE_OF_PERSISTENCE, lambda _: solved(region, formula, THOROUGH))
+
+
+def _for_product(goal: Goal) -> Iterator[Option]:
+    """Plans for a product whose factors have not each been given a sign."""
+    yield lambda _: solved(goal.region, goal.formula, QUICK)
+    yield from _guarded(splitting.by_factor_signs, goal)
+    yield 3 * _size(goal)
+    yield from _priced((*_CASES, *_FOR_PRODUCTS), goal)
+    yield from _persisting(goal)
+
+
+def _for_irreducible(goal: Goal) -> Iterator[Option]:
+    yield lambda _: solved(goal.region, goal.formula, QUICK)
+    yield from _guarded(intervals.by_boxes, goal)
+    simplifying = (plan for method in (*_CASES, *_RESTATING) for plan in _guarded(method, goal))
+    if plan := next(simplifying, None):
+        yield from (plan, _size(goal))
+        yield from _priced(_OVER_INTEGERS, goal)
+        yield 3 * _size(goal)
+    else:
+        yield _size(goal)
+    yield from _priced(_FOR_IRREDUCIBLES, goal)
+    yield from _persisting(goal)
+
+
+def _persisting(goal: Goal) -> Iterator[Option]:
+    if not any(atom.op in (exp, log, sin, cos) and atom.free for atom in atoms(goal.term)):
+        yield from (_PRICE_OF_PERSISTENCE, lambda _: solved(goal.region, goal.formula, THOROUGH))
 
 
 def _size(goal: Goal) -> int:
