@@ -78,14 +78,17 @@ def check(statement: str, timeout: float = DEFAULT_TIMEOUT) -> CheckResult:
 def file_entries(path: str | Path) -> list[Entry]:
     """The entries of a derivation or a .tex file; `-` is standard input."""
     source = sys.stdin.fileno() if path == "-" else path
+    is_tex = Path(path).suffix.lower() in (".tex", ".ltx")
+    # Prose in another encoding does no harm, and in a formula the stand-in character is refused.
+    errors = "replace" if is_tex else "strict"
     try:
-        with open(source, encoding="utf-8-sig", closefd=path != "-") as file:
+        with open(source, encoding="utf-8-sig", errors=errors, closefd=path != "-") as file:
             text = file.read(_LARGEST_FILE + 1)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
     if len(text) > _LARGEST_FILE:
         raise InputError(f"{path} has more than {_LARGEST_FILE:,} characters")
-    if Path(path).suffix.lower() in (".tex", ".ltx"):
+    if is_tex:
         from nestsym.reading.tex_files import tex_entries
 
         entries = list(tex_entries(text))

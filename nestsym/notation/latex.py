@@ -289,6 +289,6 @@ def as_latex(term: Term) -> str:
     return _Latex(term).text(term)
 
 
-def statement_latex(statement: Statement) -> str:
+def statement_latex(statement: Statement, undeclared: Sequence[Term] = ()) -> str:
     """The relation and its conditions, which read back as the same statement."""
-    return _Latex(statement.formula, reads_back=True).statement(statement)
+    return _Latex(statement.formula, reads_back=True).statement(statement, undeclared)

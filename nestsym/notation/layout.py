@@ -150,13 +150,13 @@ def _bare_function(term: Term) -> Term:
     return term
 
 
-def opened(function: Term) -> tuple[Term, ...]:
+def opened(function: Term, *beside: Term) -> tuple[Term, ...]:
     """A lambda's variables and body, with letters for any variables that the kernel named."""
     variables: list[Term] = []
     for variable in function.args[:-1]:
         letter = symbol("k" if variable.sort is INT else "x", variable.sort)
         unnamed = variable.name[0] in "_#"
-        variables.append(fresh(letter, function, *variables) if unnamed else variable)
+        variables.append(fresh(letter, function, *beside, *variables) if unnamed else variable)
     return *variables, function(*variables)
 
 
@@ -221,8 +221,9 @@ class Printer:
     def fill(self, form: Form | str, *args: Term | Piece) -> Piece:
         form = self.forms[form] if isinstance(form, str) else form
         places: list[Term | Piece] = []
+        terms = [arg for arg in args if isinstance(arg, Term)]
         for arg in args:
-            places += opened(arg) if isinstance(arg, Term) and arg.op is LAMBDA else [arg]
+            places += opened(arg, *terms) if isinstance(arg, Term) and arg.op is LAMBDA else [arg]
         is_open = form.open
 
         def place(match: re.Match[str]) -> str:
@@ -389,9 +390,9 @@ class Printer:
         count = int(width.value)
         return [entries[row * count : (row + 1) * count] for row in range(int(height.value))]
 
-    def statement(self, statement: Statement) -> str:
-        """`RELATION for CONDITION, ...`, with every integer declared."""
-        free = sorted(statement.formula.free, key=lambda variable: variable.name)
+    def statement(self, statement: Statement, undeclared: Sequence[Term]) -> str:
+        """`RELATION for CONDITION, ...`, with every integer declared but those named."""
+        free = sorted(statement.formula.free - set(undeclared), key=lambda variable: variable.name)
         integers = [IsInteger(variable) for variable in free if variable.sort is INT]
         conditions = [*integers, *statement.hypotheses]
         conclusion = self.piece(statement.conclusion)

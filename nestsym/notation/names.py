@@ -10,9 +10,9 @@ GREEK = (
 )
 LETTERS = frozenset({*GREEK, "ell", "hbar"})
 # `\bar{x}` is named xbar, and `x^*` xstar.
-ACCENTS = ("bar", "hat", "tilde", "mathcal", "mathbf")
+ACCENTS = ("bar", "hat", "tilde", "mathcal")
 # In LaTeX these, followed by a bracket, would be taken for functions.
-FUNCTION_LETTERS = frozenset({"f", "g", "Gamma", "zeta", "Theta"})
+FUNCTION_LETTERS = frozenset({"f", "g", "Gamma", "zeta", "Theta", "O", "o", "Omathcal"})
 
 
 def _letter(name: str) -> str | None:

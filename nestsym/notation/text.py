@@ -91,6 +91,6 @@ def as_text(term: Term) -> str:
     return _Text(term).text(term)
 
 
-def statement_text(statement: Statement) -> str:
+def statement_text(statement: Statement, undeclared: Sequence[Term] = ()) -> str:
     """`RELATION for CONDITION, ...`, which reads back as the same statement."""
-    return _Text(statement.formula, reads_back=True).statement(statement)
+    return _Text(statement.formula, reads_back=True).statement(statement, undeclared)

@@ -161,6 +161,7 @@ class Search:
         trials.steps_at_a_point //= 25
         for start in self._within(300_000, islice(sampler.random_points(300_000, 1, seed=3), 8)):
             yield from lines.valley_points(sampler, start, evaluations=400)
+        yield from self._within(150_000, far.solved_points(trials, sampler.simple_points(150_000)))
         yield from sampler.simple_points(150_000)
         yield from sampler.random_points(150_000, reach=4, seed=4)
 

@@ -11,8 +11,8 @@ from nestsym.kernel.language.limits import InfiniteProduct, Limit, Series
 from nestsym.kernel.language.logic import AND, defined
 from nestsym.kernel.language.numbers import ADD, MUL, POW, SUB, factorial, floor
 from nestsym.kernel.language.ranges import Product, Sum
-from nestsym.kernel.terms import INT, LAMBDA, REAL, SYMBOL, Sort, Term, fresh, substitute, symbol
-from nestsym.reading.syntax.nodes import Node
+from nestsym.kernel.terms import INT, LAMBDA, REAL, SYMBOL, Sort, Term, substitute, symbol
+from nestsym.reading.syntax.nodes import Node, names_in
 
 if TYPE_CHECKING:
     from nestsym.reading.meanings import Scope
@@ -43,9 +43,12 @@ def _bound(scope: Scope, body: Node, name: Node, sort: Sort) -> tuple[Term, Term
     if name.kind != "name" or name.text in ("pi", "oo") or not name.text[0].isalpha():
         raise name.refused("the name of a variable is needed here")
     variable = symbol(name.text, sort)
-    # An argument of a named subexpression must not be captured by a letter used inside it.
-    outer = [value for key, value in scope.bound.items() if key != name.text]
-    variable = fresh(variable, *outer)
+    used = names_in(body) - {name.text}
+    for parameter, value in scope.bound.items():
+        # With `let S(u) = sum(u, k, 1, n)`, is the k of S(k) the index or not?
+        reaches = parameter in used or not used.isdisjoint(scope.abbreviations)
+        if reaches and parameter != name.text and name.text in {s.name for s in value.free}:
+            raise name.refused(f"{name.text} is also used in an argument: choose another letter")
     return scope.binding(name.text, variable).term(body), variable
 
 

@@ -51,7 +51,7 @@ def flattened(statement: Node) -> tuple[list[Node], list[Node]]:
 def spread(clauses: Sequence[Node]) -> Iterator[Node]:
     """Conditions one by one: `a, b > 0` is `a > 0, b > 0`, and a set is a list of kinds."""
     waiting: list[Node] = []
-    for previous, clause in pairwise([None, *clauses]):
+    for previous, clause in zip([None, *clauses], clauses, strict=False):
         if clause.kind == "name":
             if previous and previous.kind == "chain" and previous.args[-1].kind == "name":
                 raise clause.refused("which relation is this part of? Write each one in full")

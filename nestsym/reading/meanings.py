@@ -13,9 +13,20 @@ from fractions import Fraction
 from functools import lru_cache
 from math import gcd
 
+from nestsym.kernel.canonical import linear_parts
 from nestsym.kernel.language import numbers
 from nestsym.kernel.language.numbers import ADD, DIV, MUL, NEG, POW, SUB, exp, log
-from nestsym.kernel.terms import INT, NUMBER, REAL, Operator, Term, as_term, subterms, symbol
+from nestsym.kernel.terms import (
+    INT,
+    NUMBER,
+    REAL,
+    SYMBOL,
+    Operator,
+    Term,
+    as_term,
+    subterms,
+    symbol,
+)
 from nestsym.notation.latex import as_latex
 from nestsym.notation.layout import unsigned
 from nestsym.notation.text import as_text
@@ -118,7 +129,7 @@ class Scope:
             case "power":
                 return self._power(*node.args)
             case "!":
-                return numbers.factorial(self.term(node.args[0]))
+                return numbers.factorial(self._counted(self.term(node.args[0])))
             case "group":
                 return self._group(node)
             case "call" | "applied":
@@ -140,6 +151,16 @@ class Scope:
                 result = product(MUL if sign == "*" else DIV, result, operand)
         return result
 
+    def _counted(self, term: Term) -> Term:
+        """Under a factorial, x + 1 makes sense only for an integer x."""
+        parts = linear_parts(term)
+        reals = [part for part in parts if part.sort is not INT]
+        if len(reals) == 1 and not self.bound and all(f.denominator == 1 for f in parts.values()):
+            (real,) = reals
+            if real.op is SYMBOL and abs(parts[real]) == 1 and real.name[0].isalpha():
+                self.findings.bounds.add(real.name)
+        return term
+
     def _power(self, base: Node, exponent: Node) -> Term:
         if base.text == _EULER:
             self.findings.euler = base
@@ -158,7 +179,7 @@ class Scope:
         if name in ("pi", _EULER):
             return numbers.pi if name == "pi" else exp(1)
         if name == "oo":
-            raise node.refused("oo can only be a bound, or where a limit or a sum goes")
+            raise node.refused("oo can only be the end of a range, or the value of a limit")
         if name.lower() in ("inf", "infty", "infinity"):
             raise node.refused("infinity is written oo")
         if _SYNONYMS.get(name, name) in _FUNCTIONS or not name[0].isalpha():
@@ -207,6 +228,8 @@ class Scope:
         if name not in _FUNCTIONS:
             raise node.refused(f"{name} is not a known function; for a product, write {name}*(...)")
         args = [self.term(arg) for arg in node.args]
+        if name in ("factorial", "binomial"):
+            self._counted(args[-1])
         if name in _EXTREMES and 2 <= len(args) <= LONGEST_RUN:
             return _EXTREMES[name](*args)
         if name in _ONE_ARGUMENT and len(args) == 1:

@@ -44,6 +44,10 @@ class Setting:
         named = head.kind in ("name", "call", "applied") and head.text not in ("pi", "oo")
         if not named or any(parameter.kind != "name" for parameter in head.args):
             raise head.refused("only a name, or a name with parameters, can be defined")
+        if head.text in self.abbreviations and any(
+            head.text in names_in(c) for c in self.conditions
+        ):
+            raise head.refused("a condition uses this name: choose another, or forget them first")
         parameters = tuple(parameter.text for parameter in head.args)
         Scope(abbreviations=self.abbreviations).term(body)
         meaning = Abbreviation(parameters, body, self.abbreviations)
@@ -54,7 +58,8 @@ class Setting:
 class Reading:
     """`links` are the steps of a chain, and the conclusion is all of them.
 
-    `undeclared` are the symbols that were made integers only because they bound a sum or product.
+    `undeclared` are the symbols that were made integers only because the relation needs that:
+    they bound a sum or a product, or stand under a factorial.
     `aside` are a file's conditions that share no symbol with the statement.
     """
 
@@ -100,10 +105,13 @@ def read_tree(tree: Node, setting: Setting) -> Reading:
     declared = clauses.declared_integers([*setting.conditions, *conditions])
     abbreviations = {**_other_shapes(claims), **setting.abbreviations}
     scope = Scope(declared, abbreviations)
+    _terms(scope, [], [*setting.conditions, *conditions])
+    # A condition holds only where it is defined, so what it needs to be an integer is one.
+    scope = Scope(declared | scope.findings.bounds, abbreviations)
     links, own = _terms(scope, claims, conditions)
     undeclared = sorted(scope.findings.bounds)
     if undeclared:
-        scope = Scope(declared.union(undeclared), abbreviations)
+        scope = Scope(scope.integers.union(undeclared), abbreviations)
         links, own = _terms(scope, claims, conditions)
     general = _terms(scope, [], setting.conditions)[1]
     related = _related(general, [*links, *own])
@@ -155,6 +163,8 @@ def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
             cause = r"e is Euler's number here, but a variable elsewhere: write \mathrm{e} there"
             raise scope.findings.euler.refused(cause)
         yield r"e is a variable. Euler's number is exp(1), or \mathrm{e} in LaTeX."
+    if "i" in names - constrained:
+        yield "i is a real variable."
     if sum(name.startswith("<") for name in names) > 1:
         yield "Each average is read as a symbol of its own, unrelated to the others."
     related = _related(statement.hypotheses, [statement.conclusion])
@@ -162,12 +172,16 @@ def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
         if condition.free and condition not in related:
             yield f"The condition {as_text(condition)} is about no symbol of the relation."
     for first, second in pairwise(statement.hypotheses):
-        bounds = (
-            first.op in (Lt, Le) and second.op in (Lt, Le) and first.args[1] is not second.args[0]
-        )
-        if bounds and not first.args[0].free and first.args[1].op is second.args[0].op is SYMBOL:
-            if not second.args[1].free:
-                yield f"{as_text(first)} and {as_text(second)} are read as separate conditions."
+        if _may_be_one_range(first, second):
+            yield f"{as_text(first)} and {as_text(second)} are read as separate conditions."
     for name in sorted(names):
         if len(name) > 1 and set(name) <= names:
             yield f"{name} is one variable, not {'*'.join(name)}."
+
+
+def _may_be_one_range(first: Term, second: Term) -> bool:
+    """As in `0 < a, b < 1`."""
+    if not {first.op, second.op} <= {Lt, Le}:
+        return False
+    (low, a), (b, high) = first.args, second.args
+    return a.op is b.op is SYMBOL and a is not b and not low.free and not high.free

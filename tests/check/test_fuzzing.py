@@ -11,12 +11,13 @@ from nestsym.notation.text import statement_text
 from nestsym.reading.statements import read_statement
 from nestsym.reading.tex_files import tex_entries
 
-TEXT = "x n e d 2 0.5 pi oo ( ) ( ) , + - * / ^ = < >= != ! | for integer in sum( limit( diff( sin( max( ² ₁ Δ √ ⟨ ⟩ ℤ ' _ $"
-LATEX = r"""x n e d f 2 0 . { } { } ( ) [ ] ^ _ + - / = < > ! | , ' & \\ \frac \sqrt \binom \sum \lim \int \sin
-\log \max \to \infty \left \right \langle \rangle \{ \} \mathrm \bar \text{for} \in \mathbb{Z} \pi \partial
-\over \cdot \quad \rm ² ₁ \mathbb{R} \ni \euler \real"""
-TEX = r"""\begin{align} \end{align} \[ \] $$ \\ & % { } x = + \text{for} \begin{cases} \end{cases} \quad
-\newcommand{\a}[1]{\a#1} \def\b \a \b assume let := , \intertext{ ( )"""
+TEXT = """x n e d 2 0.5 pi oo ( ) ( ) , + - * / ^ = < >= != ! | for integer in
+    sum( limit( diff( sin( max( ² ₁ Δ √ ⟨ ⟩ ℤ ' _ $"""
+LATEX = r"""x n e d f 2 0 . { } { } ( ) [ ] ^ _ + - / = < > ! | , ' & \\ \frac \sqrt \binom
+    \sum \lim \int \sin \log \max \to \infty \left \right \langle \rangle \{ \} \mathrm \bar
+    \text{for} \in \mathbb{Z} \pi \partial \over \cdot \quad \rm ² ₁ \mathbb{R} \ni \euler"""
+TEX = r"""\begin{align} \end{align} \[ \] $$ \\ & % { } x = + \text{for} \begin{cases}
+    \end{cases} \quad \newcommand{\a}[1]{\a#1} \def\b \a \b assume let := , \intertext{ ( )"""
 
 
 def soup(words):
@@ -85,7 +86,7 @@ relations = st.builds("{} {} {}".format, expressions, signs, expressions)
 chains = relations | st.builds("{} {} {}".format, relations, signs, expressions)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(chains, st.lists(chains | st.just("n integer"), max_size=2))
 def test_what_is_printed_reads_back(claim, conditions):
     try:

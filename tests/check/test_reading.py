@@ -7,7 +7,8 @@ from nestsym.reading.statements import read_expression, read_statement
 
 
 def echo(text):
-    return statement_text(read_statement(text).statement)
+    reading = read_statement(text)
+    return statement_text(reading.statement, reading.undeclared)
 
 
 @pytest.mark.parametrize(
@@ -96,6 +97,11 @@ def test_a_condition_finds_the_other_shape_of_its_letter():
         ("$P(k) = 1$", "function, or a factor", "P("),
         ("$f(x+y) = 1$", "function, or a factor", "f("),
         (r"$2\frac12 = 1$", "mixed number", r"\frac"),
+        ("$sin(2x) = 1$", "backslash", "sin"),
+        (r"$\mathrm{erf}(x + 1) = 1$", "not a known function", r"\mathrm"),
+        ("$e^x = 1 + O(x^2)$", "function, or a factor", "O("),
+        (r"$\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}$", "not supported", r"\mathbf"),
+        (r"$\Delta_12 = 1$", "first digit", "12"),
         ("$x^23 = 1$", "first digit", "23"),
         (r"$\sin x/2 = 1$", "divided", "/2"),
         (r"$\ln(1+x)^2 = 1$", "inside or outside", "^2"),

@@ -49,18 +49,21 @@ def _is_plain(formula: Term) -> bool:
     return all(part.op is not LAMBDA for part in subterms(formula))
 
 
+def plain_domain(formula: Term) -> list[Term]:
+    """The conditions for a formula to be defined, apart from those on limits and ranges."""
+    return [part for part in conjuncts(defined(formula)) if _is_plain(part) and part.free]
+
+
 def from_domain(trials: Trials) -> Iterator[Conditions]:
     """The parts of the conclusion's domain that were seen to fail; then all of its plain parts."""
-    parts = [part for part in conjuncts(defined(trials.statement.conclusion)) if _is_plain(part)]
+    parts = plain_domain(trials.statement.conclusion)
     failures = trials.points(Outcome.UNDEFINED)[:_MOST_POINTS]
     failed = [[part for part in parts if trials.value(part, p) is False] for p in failures]
     if not all(failed):
         return
     needed = {first for first, *_ in failed}
     for chosen in dict.fromkeys((tuple(p for p in parts if p in needed), tuple(parts))):
-        yield tuple(
-            dict.fromkeys(readable(_narrowed(trials, part)) for part in chosen if part.free)
-        )
+        yield tuple(dict.fromkeys(readable(_narrowed(trials, part)) for part in chosen))
 
 
 def _narrowed(trials: Trials, condition: Term) -> Term:
@@ -91,6 +94,10 @@ def _comparisons(trials: Trials, bad: Sequence[Point]) -> Iterator[tuple[Term, T
     yield from combinations(symbols[:_MOST_SUBJECTS], 2)
 
 
+def _is_coarse(value: Term) -> bool:
+    return value.op is not NUMBER or value.value.denominator <= 4
+
+
 def _spread(points: Sequence[Point]) -> list[Point]:
     modest = [point for point in points if all(map(is_modest, point.values()))] or list(points)
     half = _MOST_POINTS // 2
@@ -100,7 +107,10 @@ def _spread(points: Sequence[Point]) -> list[Point]:
 def separating(trials: Trials, least_kept: float) -> Iterator[Conditions]:
     """One or two comparisons that leave out every failure seen and keep most other points."""
     good = _spread(trials.points(Outcome.HOLDS))
-    bad = _spread(trials.points(Outcome.FALSE)) + _spread(trials.points(Outcome.UNDEFINED))
+    # Just inside its domain a limit converges so slowly that it can look undefined.
+    undefined = trials.points(Outcome.UNDEFINED)
+    coarse = [point for point in undefined if all(map(_is_coarse, point.values()))]
+    bad = _spread(trials.points(Outcome.FALSE)) + _spread(coarse or undefined)
     points, good_bits = good + bad, (1 << len(good)) - 1
     values: dict[Term, list[float]] = {}
     kept_by: dict[int, tuple[Operator, Term, Term]] = {}

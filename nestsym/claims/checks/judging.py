@@ -25,7 +25,7 @@ from nestsym.reading.statements import Reading
 
 # The shares of the time limit that help with a refuted statement may take.
 _FOR_SIDES = 0.1
-_FOR_NEAR_MISSES = 0.15
+_FOR_NEAR_MISSES = 0.1
 
 _follows = partial(rules.decide, theory=Theory.LINEAR)
 
@@ -40,8 +40,8 @@ def judge(reading: Reading, seconds: float) -> Iterator[CheckResult]:
     clock, statement = Clock(seconds), reading.statement
     open_result = CheckResult(
         Verdict.UNDECIDED.value,
-        statement_text(statement),
-        statement_latex(statement),
+        statement_text(statement, reading.undeclared),
+        statement_latex(statement, reading.undeclared),
         notes=list(reading.notes),
     )
     yield open_result
@@ -66,12 +66,16 @@ def judge(reading: Reading, seconds: float) -> Iterator[CheckResult]:
             yield from _refuted(open_result, reading, steps, example, clock)
             return
     unproved = next((step for step in steps if step.proof is None), None)
-    if unproved:
-        yield replace(
-            _at_step(open_result, reading, steps.index(unproved)), reason=_why_open(unproved)
-        )
-    else:
+    if unproved is None:
         yield _proved(open_result, reading, steps, example)
+        return
+    result = replace(
+        _at_step(open_result, reading, steps.index(unproved)), reason=_why_open(unproved)
+    )
+    yield result
+    if narrowed := clock.attempt(1, unproved.where_defined):
+        reason = "it holds wherever it is defined; whether that is everywhere was not settled"
+        yield replace(result, reason=reason, suggestion=statement_text(narrowed))
 
 
 def _why_unmet(hypotheses: Sequence[Term], clock: Clock) -> str:

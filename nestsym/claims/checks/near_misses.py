@@ -81,7 +81,8 @@ def _monomial(trials: Trials, term: Term, points: list[Point]) -> Term | None:
     )
     if generic is None:
         return None
-    above, below = [], []
+    above: list[Term] = []
+    below: list[Term] = []
     for variable in trials.symbols:
         doubled = trials.value(term, {**generic, variable: 2 * generic[variable]})
         ratio = 0.0 if doubled is None else float(arb(doubled / trials.value(term, generic)))

@@ -7,6 +7,7 @@ from itertools import islice
 from nestsym.claims.checks import conditions
 from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.conditions import Conditions
+from nestsym.kernel import verdicts
 from nestsym.kernel.language.logic import defined
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, Term, subterms
@@ -103,7 +104,17 @@ class Step:
         if not added:
             return Proof(theorem)
         example = search_on(narrowed, self.clock).example()
-        return example and Proof(theorem, added, example, self.search.exception)
+        return None if example is None else Proof(theorem, added, example, self.search.exception)
+
+    def where_defined(self) -> Statement | None:
+        """The statement on its plain domain, if that is proved. Nothing shows it to need this."""
+        domain = conditions.plain_domain(self.statement.conclusion)
+        proof = self._prove_with(tuple(map(conditions.readable, domain))) if domain else None
+        if proof is None or proof.example is None:
+            return None
+        narrowed = self.statement.requiring(*proof.conditions)
+        verdicts.proved(narrowed, proof.theorem, proof.example)
+        return narrowed
 
     def _refute_unseen(self) -> Instance | None:
         """A difference too small, or a limit too slow, for the numerical estimates to show."""

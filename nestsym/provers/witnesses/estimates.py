@@ -81,10 +81,18 @@ def _quadrature(integrand: Function) -> arb:
     parts = {index: weight * integrand(node) for index, node, weight in _nodes()}
     if any(_size(parts[end]) > _size(parts[end * 7 // 8]) + _NEGLIGIBLE for end in (-32, 32)):
         raise Undefined("the integral seems to diverge")
-    fine = sum(parts.values(), arb(0))
-    coarse = 2 * sum((part for index, part in parts.items() if index % 2 == 0), arb(0))
-    error = _size(fine - coarse) + _size(parts[-32]) + _size(parts[32]) + _size(fine) / 10**12
-    return _blurred(fine, 4 * error)
+    fine, coarse, coarser = (
+        stride * sum((parts[index] for index in range(-32, 33, stride)), arb(0))
+        for stride in (1, 2, 4)
+    )
+    # Two rules can agree by chance, so the gap to a third one counts too.
+    mass = sum(map(_size, parts.values()), _NEGLIGIBLE)
+    error = _size(fine - coarse) + _size(fine - coarser) ** 2 / mass
+    if error > mass / 5 and max(map(_size, parts.values())) > mass / 3:
+        raise Undefined("the integrand seems to have a pole")
+    if error > mass / 50:
+        raise Unknown("the integrand varies too fast")
+    return _blurred(fine, 4 * (error + _size(parts[-32]) + _size(parts[32]) + mass / 10**12))
 
 
 class Estimation(Evaluation):
@@ -129,7 +137,12 @@ class Estimation(Evaluation):
         return relation in (Eq, Le, Ge)
 
     def _estimate_pow(self, base: Number, exponent: Number) -> Number | None:
-        if type(exponent) is fmpq and exponent.q == 1 and abs(exponent) > 64 and abs(base) > 0:
+        if (
+            type(exponent) is fmpq
+            and exponent.q == 1
+            and abs(exponent) > 64
+            and not arb(base).contains(0)
+        ):
             exact = type(base) is fmpq and (base.height_bits() - 1) * abs(exponent) <= _EXACT_BITS
             if exponent.height_bits() > _EXACT_BITS // 2:
                 raise Unknown("the exponent is too large")
@@ -152,7 +165,7 @@ class Estimation(Evaluation):
     def _estimate_floor(self, value: Number) -> Number | None:
         if type(value) is arb and value.rad() < _NEGLIGIBLE and value.contains_integer():
             self.tied = True
-            return fmpq(value.unique_fmpz())
+            return fmpq(value.unique_fmpz() or 0)
         return None
 
     def _estimate_ceil(self, value: Number) -> Number | None:

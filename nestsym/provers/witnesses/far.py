@@ -1,20 +1,23 @@
 """Points far from the unit scale: long runs of integers, powers of ten, continued fractions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from itertools import islice, permutations
+from itertools import islice, permutations, product
+from math import isqrt
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
-from nestsym.kernel.language.numbers import ceil, cos, floor, pi, sin, tan
+from nestsym.kernel.language.logic import Eq
+from nestsym.kernel.language.numbers import ABS, ceil, cos, floor, pi, sin, tan
 from nestsym.kernel.terms import INT, KernelError, Term, as_term, subterms
-from nestsym.provers.witnesses.estimates import BITS
 from nestsym.provers.witnesses.numerals import convergents
 from nestsym.provers.witnesses.sampling import Sampler
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
 
 _EXPONENTS = (*range(1, 10), 12, 15, 20, 30, 50, 100, 200, 300, 500, 1000)
 _HUGE = 10**70
+_MOST_GAPS = 4
+_FARTHEST_ROOT = 10**12
 _MOST_CONVERGENTS = 90
 
 
@@ -66,38 +69,48 @@ def resonant_points(trials: Trials, base: Point) -> Iterator[Point]:
                     yield {**base, variable: as_term(multiple * fraction.denominator)}
 
 
-def _asymptote(trials: Trials, gap: Term, point: Point, variable: Term) -> fmpq | None:
-    """The value of `variable`, over `_HUGE`, at which `gap` changes sign."""
+def _crossing(
+    trials: Trials, gap: Term, point: Point, variable: Term, low: int, high: int
+) -> int | None:
+    """An integer value of `variable` at which `gap` has just lost the sign it has at `low`."""
 
-    def is_positive(x: int) -> bool:
+    def sign_at(x: int) -> int:
         value = trials.value(gap, {**point, variable: fmpq(x)})
-        return value is not None and bool(value > 0)
+        return 0 if value is None else (value > 0) - (value < 0)
 
-    low, high = _HUGE // 1000, _HUGE * 1000
-    at_low = is_positive(low)
-    if at_low == is_positive(high):
+    at_low = sign_at(low)
+    if at_low == sign_at(high):
         return None
     while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if is_positive(middle) == at_low else (low, middle)
-    return fmpq(low, _HUGE)
+        middle = isqrt(low * high) if high > 4 * low > 0 else (low + high) // 2
+        low, high = (middle, high) if sign_at(middle) == at_low else (low, middle)
+    return high
+
+
+def _gaps(trials: Trials) -> list[Term]:
+    """The differences that vanish where sides cross, or where an absolute value does."""
+    relations = [*trials.relations, *(given for given in trials.hypotheses if given.op is Eq)]
+    parts = subterms(*relations, under_binders=False)
+    gaps = [relation.args[0] - relation.args[1] for relation in relations]
+    return [*gaps, *(part.args[0] for part in parts if part.op is ABS)][:_MOST_GAPS]
 
 
 def proportional_points(trials: Trials, base: Point) -> Iterator[Point]:
     """Pairs of integers in nearly the ratio at which the sides cross, as for Pell's equation."""
-    integers = [variable for variable in trials.symbols if variable.sort is INT]
-    crossings = [*trials.relations, *(h for h in trials.hypotheses if h.op.name == "eq")]
-    for relation in crossings:
-        sides = [relation.args[0] - relation.args[1]]
-        sides += [
-            part.args[0]
-            for part in subterms(relation, under_binders=False)
-            if part.op.name == "abs"
-        ]
-        for gap in sides[:3]:
-            for above, below in islice(permutations(set(integers) & gap.free, 2), 4):
-                with ctx.workprec(BITS):
-                    ratio = _asymptote(trials, gap, {**base, below: as_term(_HUGE)}, above)
-                for fraction in _approximations(ratio):
-                    pair = map(as_term, fraction.as_integer_ratio())
-                    yield base | dict(zip((above, below), pair, strict=True))
+    for gap in _gaps(trials):
+        integers = [v for v in trials.symbols if v.sort is INT and v in gap.free]
+        for above, below in islice(permutations(integers, 2), _MOST_GAPS):
+            distant = {**base, below: as_term(_HUGE)}
+            root = _crossing(trials, gap, distant, above, _HUGE // 1000, _HUGE * 1000)
+            for fraction in _approximations(fmpq(root or 0, _HUGE)):
+                pair = map(as_term, fraction.as_integer_ratio())
+                yield base | dict(zip((above, below), pair, strict=True))
+
+
+def solved_points(trials: Trials, bases: Iterable[Point]) -> Iterator[Point]:
+    """Each base, with one of its integers moved to where the sides cross."""
+    gaps = _gaps(trials)
+    for base in bases:
+        for gap, variable in product(gaps, (v for v in trials.symbols if v.sort is INT)):
+            root = _crossing(trials, gap, base, variable, 1, _FARTHEST_ROOT)
+            yield base if root is None else {**base, variable: as_term(root)}

@@ -11,13 +11,24 @@ from flint import fmpq, fmpz
 from nestsym.kernel.language.logic import RELATIONS, And, Eq, Ge, Le, Not, conjuncts, defined
 from nestsym.kernel.language.numbers import POW, exp, sqrt
 from nestsym.kernel.smt import Problem, Theory
-from nestsym.kernel.terms import BOOL, INT, LAMBDA, NUMBER, KernelError, Term, as_term, subterms
+from nestsym.kernel.terms import (
+    BOOL,
+    INT,
+    LAMBDA,
+    NUMBER,
+    REAL,
+    SYMBOL,
+    KernelError,
+    Term,
+    as_term,
+    subterms,
+)
 from nestsym.provers.witnesses.numerals import closed_forms, rounded, surd
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
 
 _EFFORT = 400_000
 _MILLISECONDS = 600
-_MOST_GOALS = 10
+_MOST_GOALS = 20
 
 
 def _algebraic(formula: Term, trials: Trials) -> Term:
@@ -25,7 +36,7 @@ def _algebraic(formula: Term, trials: Trials) -> Term:
 
     @cache
     def visit(term: Term) -> Term:
-        if not term.args and term.free or term.op is LAMBDA:
+        if term.op in (SYMBOL, LAMBDA):
             return term
         if (
             not term.free
@@ -36,8 +47,8 @@ def _algebraic(formula: Term, trials: Trials) -> Term:
             return as_term(exact if isinstance(value, fmpq) else rounded(exact, 30))
         args = [visit(arg) for arg in term.args]
         if term.op is POW and args[1].op is NUMBER and args[1].value < 0:
-            return 1 / args[0] ** -args[1].value
-        return args[0] ** Fraction(1, 2) if term.op is sqrt else term.op(*args)
+            return 1 / POW(args[0], -args[1].value)
+        return POW(args[0], Fraction(1, 2)) if term.op is sqrt else term.op(*args)
 
     result, facts = visit(formula), []
     for term in subterms(result, under_binders=False):
@@ -89,12 +100,25 @@ def model_points(trials: Trials, goal: Term) -> Iterator[Point]:
         yield {variable: readings[choice] for variable, readings in options.items()}
 
 
+def _parameters(formula: Term, trials: Trials) -> list[Term]:
+    """The compound parts of a sum, limit or integral that do not vary with its variable."""
+    found = []
+    for function in (part for part in subterms(formula) if part.op is LAMBDA):
+        for parent in subterms(function.args[-1]):
+            if function.args[0] in parent.free:
+                found += [arg for arg in parent.args if function.args[0] not in arg.free]
+    numbers = (part for part in dict.fromkeys(found) if part.sort in (INT, REAL) and part.args)
+    return [part for part in numbers if part.free and part.free <= set(trials.symbols)]
+
+
 def failure_models(trials: Trials) -> Iterator[Point]:
     """Where the conclusion is false, leaves its domain, or stands on a hypothesis's boundary."""
     conclusion = trials.statement.conclusion
     domain = defined(conclusion)
     goals = [And(domain, Not(conclusion)), *map(Not, conjuncts(domain))]
     goals += [Eq(*given.args) for given in trials.hypotheses if given.op in (Le, Ge)]
+    # Convergence turns on a base or an exponent being exactly one of these.
+    goals += [Eq(part, c) for part in _parameters(conclusion, trials) for c in (1, 0, -1)]
     for goal in goals[:_MOST_GOALS]:
         if any(term.op in RELATIONS for term in subterms(goal, under_binders=False)):
             yield from model_points(trials, goal)

@@ -184,12 +184,14 @@ class Sampler:
         scale = random.randint(-reach, reach) if random.random() < 0.6 else 0
         size = Fraction(random.randint(1, 40), random.choice((5, 7, 8))) * Fraction(10) ** scale
         low, high = allowed.low, allowed.high
+        value: Fraction
         if low is not None and high is not None:
             value = random.choice((low + size * high, high + size * low)) / (1 + size)
-            value = value.limit_denominator(ceil(50 * max(size, 1 / size) / abs(high - low or 1)))
+            value = value.limit_denominator(ceil(50 * max(size, 1 / size) / (abs(high - low) or 1)))
         elif low is not None or high is not None:
             value = low + size if low is not None else (high or 0) - size
-            value = value.limit_denominator(ceil(60 / min(size, 1)))
+            value = value.limit_denominator(ceil(60 / size) + 60)
         else:
-            value = random.choice((0, 0, 0, 0, *self.constants[:3])) + random.choice((size, -size))
+            centre = random.choice([Fraction(0)] * 4 + self.constants[:3])
+            value = centre + random.choice((size, -size))
         return as_term(random.choice((floor, ceil))(value) if variable.sort is INT else value)

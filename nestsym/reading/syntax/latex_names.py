@@ -8,7 +8,7 @@ from nestsym.notation.names import ACCENTS, LETTERS
 from nestsym.reading.syntax.latex_atoms import Atom
 from nestsym.reading.syntax.tokens import SUBSCRIPTS, Tokens, letter_name, lowered
 
-FONTS = (r"\mathrm", r"\mathit", r"\mathsf", r"\rm", r"\it")
+FONTS = (r"\mathrm", r"\mathit", r"\rm", r"\it")
 
 
 def take_argument(tokens: Tokens, command: Atom, rest: deque[Atom]) -> Atom:
@@ -17,6 +17,9 @@ def take_argument(tokens: Tokens, command: Atom, rest: deque[Atom]) -> Atom:
     argument = rest.popleft()
     if argument.text in FONTS and rest:
         return Atom("{", argument.at, (argument, rest.popleft()))
+    touching = rest and rest[0].at == argument.at + 1
+    if command.text in ("^", "_") and touching and (argument.text + rest[0].text).isdigit():
+        raise tokens.error("LaTeX takes only the first digit here: use braces", argument.at)
     return argument
 
 
@@ -67,7 +70,8 @@ def _subscript(tokens: Tokens, atoms: Sequence[Atom]) -> str:
 
 def take_marks(tokens: Tokens, letter: str, rest: deque[Atom]) -> str:
     """The whole name that starts with `letter`. An exponent among its marks stays in `rest`."""
-    subscript, primes, exponent = "", "", []
+    subscript = primes = ""
+    exponent: list[Atom] = []
     while rest:
         mark = rest[0]
         raised = rest[1].spelling if mark.text == "^" and len(rest) > 1 else ""

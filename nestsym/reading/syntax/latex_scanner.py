@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Sequence
 
+from nestsym.notation.names import GREEK
 from nestsym.reading.syntax.latex_atoms import Atom, latex_atoms
 from nestsym.reading.syntax.latex_names import take_argument, take_letter, take_marks
 from nestsym.reading.syntax.tokens import PHRASE, SUPERSCRIPTS, Tokens
@@ -15,6 +16,8 @@ FUNCTIONS = frozenset(
 _OPERATORS = frozenset({"sum", "prod", "lim"})
 _RELATIONS = {"→": "to", r"\choose": "choose", r"\over": "over", r"\equiv": "equiv"}
 _UPRIGHT_D = r"\dd"
+_WORDS = {*FUNCTIONS, "sqrt", "sum", "lim", "for", "and", "integer", "where"}
+_BARE_WORD = re.compile("|".join(sorted(_WORDS | {name for name in GREEK if len(name) > 3})))
 _DIGITS = frozenset("0123456789")
 
 
@@ -78,7 +81,14 @@ class _Scanner:
         letter = take_letter(rest)
         if letter is None:
             return False
+        if word := _BARE_WORD.match(self.tokens.source, first.at):
+            cause = f"LaTeX sets {word[0]} as a product of letters: is a backslash missing?"
+            raise self.tokens.error(cause, first.at)
         name = take_marks(self.tokens, letter, rest)
+        is_word = first.text == r"\mathrm" and len(letter) > 1
+        is_operator = self.tokens.source.startswith(r"\operatorname", first.at)
+        if is_operator or (is_word and rest and rest[0].text in ("(", "[", "⦃")):
+            raise self.tokens.error(f"{letter} is not a known function", first.at)
         raised = bool(rest) and rest[0].text[0] in "^" + SUPERSCRIPTS
         is_euler = name == "e" and raised and first.text != r"\mathit"
         self.tokens.add("NAME", r"\euler" if is_euler else name, first.at)
@@ -122,10 +132,7 @@ class _Scanner:
     def _script(self, mark: Atom, rest: deque[Atom]) -> None:
         tokens = self.tokens
         argument = take_argument(tokens, mark, rest)
-        if argument.text in _DIGITS and rest and rest[0].text in _DIGITS:
-            if rest[0].at == argument.at + 1:
-                raise tokens.error("LaTeX takes only the first digit here: use braces", argument.at)
-        elif argument.text == r"\frac":
+        if argument.text == r"\frac":
             parts = (take_argument(tokens, argument, rest) for _ in range(2))
             argument = Atom("{", argument.at, (argument, *parts))
         if tokens.last == "SET":

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
-from lark.visitors import Transformer_NonRecursive, VisitError, v_args
+from lark.exceptions import VisitError
+from lark.visitors import Transformer_NonRecursive, v_args
 
 from nestsym.notation.names import FUNCTION_LETTERS
 from nestsym.reading.syntax import scopes
@@ -58,7 +59,7 @@ def _parsed(tokens: Tokens, end: int, functions: Set[str], variables: Set[str]) 
     try:
         for token in tokens:
             parser.feed_token(token)
-        tree = parser.feed_eof()
+        tree = parser.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise tokens.error("something is missing here", end) from None

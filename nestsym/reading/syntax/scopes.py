@@ -134,10 +134,9 @@ class Product:
         if exponent is not None and exponent.args[0].kind in ("negative", "group"):
             raise exponent.refused("is this an inverse or a power? Write it another way")
         factor, brackets = self.rest[0], _brackets(self.rest[0])
-        if brackets is None:
-            factor, arguments = _base(factor), (self._bare_argument(operator),)
-        else:
-            arguments = self.rest.popleft() and brackets.args
+        arguments = (self._bare_argument(operator),) if brackets is None else brackets.args
+        if brackets is not None:
+            self.rest.popleft()
             marked = factor is not _base(factor) and _base(factor) is brackets
             if marked and name in ("log", "ln") and not _is_plain(arguments[0]):
                 raise factor.refused("is this inside or outside the logarithm? Use brackets")
