@@ -16,6 +16,7 @@ import gmpy2
 import numpy as np
 from flint import arb
 from gmpy2 import mpfr, mpz
+from threadpoolctl import ThreadpoolController
 
 from nestsym.errors import InputError
 from nestsym.nested.laplacian import Cholesky, Elimination, integers
@@ -24,6 +25,9 @@ from nestsym.nested.links import Array
 MOST_UNKNOWNS = 10_000
 EXCESS_ERROR = 3
 _MOST_NEWTON_STEPS = 400
+# On smaller systems the BLAS threads of NumPy and SciPy spend far longer waiting than working.
+_LEAST_THREADED_UNKNOWNS = 2500
+_THREAD_POOLS = ThreadpoolController()
 # In units of the excess, how far the two points of a certificate aim from 0.
 _CLEARANCE = 64
 # An excess can be far steeper than 1, so points and steps are finer than excesses by these bits.
@@ -49,7 +53,8 @@ def enclose(balance: Balance, logs: Array, bits: int) -> tuple[Array, arb]:
             f"the limit is {MOST_UNKNOWNS:,}"
         )
     point = None
-    with suppress(np.linalg.LinAlgError):
+    threads = 1 if len(logs) < _LEAST_THREADED_UNKNOWNS else None
+    with suppress(np.linalg.LinAlgError), _THREAD_POOLS.limit(limits=threads, user_api="blas"):
         logs, solver = _float_newton(balance, logs)
         point = _certified(balance, _exponentials(logs), solver, bits)
     if point is None:
