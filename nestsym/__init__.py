@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from nestsym.catalogue import latex as latex
     from nestsym.catalogue import verify as verify
     from nestsym.checking import check as check
+    from nestsym.checking import check_file as check_file
     from nestsym.errors import InputError as InputError
     from nestsym.modelling import Model as Model
     from nestsym.nested.staircase import Staircase as Staircase
@@ -19,6 +20,7 @@ _HOME_OF = {
     "Model": "nestsym.modelling",
     "Staircase": "nestsym.nested.staircase",
     "check": "nestsym.checking",
+    "check_file": "nestsym.checking",
     "claim": "nestsym.catalogue",
     "latex": "nestsym.catalogue",
     "limits": "nestsym.scoring",

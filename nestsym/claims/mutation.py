@@ -37,6 +37,8 @@ from nestsym.notation.text import statement_text
 MUTANTS_PER_CLAIM = 6
 _CASES = 4
 _DIGITS = 50
+# A mutant's series may diverge, and would then be summed for a long time.
+_STEPS = 40_000
 _OPPOSITE = {
     ADD: SUB,
     SUB: ADD,
@@ -109,6 +111,7 @@ def _falsity(mutant: Statement, claim: Claim) -> str | None:
         for case in islice(cases(mutant, claim.cross_check, _DIGITS), _CASES):
             try:
                 evaluation = NumericalEvaluation(case.stand_ins, case.scope, _DIGITS)
+                evaluation.steps_left = _STEPS
                 if evaluation.value(mutant.conclusion, case.scope):
                     continue
             except (KernelError, ArithmeticError, LookupError, ValueError):

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "names",
         nargs="*",
         metavar="CLAIM|PAPER|FILE.py",
-        help="such as wu.11, valdano or my_claims.py, which is run as Python; by default, both papers",
+        help="such as wu.11, valdano or my_claims.py (run as Python); by default, both papers",
     )
     parser.add_argument("--digits", type=int, default=50, help="of the cross-checks, up to 1000")
     parser.add_argument(

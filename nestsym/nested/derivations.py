@@ -58,7 +58,7 @@ def next_complexity_ratio(epsilon: Any, next_epsilon: Any, x: Any, y_above: Any)
 
 
 def _positive_fixed_point(d: Any, e: Any, d_last: Any, e_last: Any) -> tuple[Any, Any]:
-    """The height u_i = δ_{i+1} x_i/(1 - x_i) and the slope u_i (1 - y_i)/(ε_i y_i), from Eqs. 17, 19.
+    """The height u_i = δ_{i+1} x_i/(1 - x_i) and the slope u_i (1 - y_i)/(ε_i y_i) in the limit.
 
     Eq. 19 makes the slope the same for every i. Eq. 17 makes each rise of the height linear in δ_i
     and ε_i, so the rises add up to the same function of d_i and e_i. The last height is zero.

@@ -75,6 +75,9 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "tends_to_infinity": lambda f: sympy.Eq(_at_infinity(f), sympy.oo, evaluate=False),
     "limit_at": lambda f, _, point: sympy.Limit(f.expr, *f.variables, point, "+-"),
     "derivative": _derivative,
+    "integral_from": _over(sympy.Integral),
+    "integral_up_to": lambda f, high: _over(sympy.Integral)(f, -sympy.oo, high),
+    "integral_over_line": lambda f: _over(sympy.Integral)(f, -sympy.oo),
     "has_derivative": lambda f, x, slope: sympy.Eq(_derivative(f, x), slope, evaluate=False),
 }
 

@@ -18,6 +18,7 @@ from nestsym.kernel.language.logic import (
     AND,
     EXISTS,
     FORALL,
+    RELATIONS,
     TRUE,
     And,
     Eq,
@@ -31,7 +32,7 @@ from nestsym.kernel.language.logic import (
 from nestsym.kernel.language.numbers import DIV, MUL, POW
 from nestsym.kernel.rules import DEFAULT_EFFORT, Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import NUMBER, KernelError, Term, TermLike, fresh, subterms
+from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, TermLike, fresh, subterms
 from nestsym.notation.text import as_text
 from nestsym.provers.equations import Rewriting
 from nestsym.provers.facts import Clause, Fact, Instances, assumed, atoms, clauses
@@ -118,13 +119,20 @@ class Prover:
 
     def _conjunction(self, goal: Term) -> Theorem:
         parts = conjuncts(goal)
-        plain = [part for part in parts if not _has_structure(part)]
-        at_once = self._linear(And(*plain)) if len(plain) > 1 else None
-        proved = [at_once] if at_once else []
-        for part in parts:
-            if not (at_once and part in plain):
-                proved.append(self.knowing(proved).prove(part))
-        return rules.conclude(goal, *proved)
+        stated = [part for part in parts if canonical(part) in self._stated]
+        proved = [self._linear(And(*stated))] if stated else []
+        left = [part for part in parts if part not in stated]
+        # Side conditions come by the dozen, and one call to z3 mostly settles them all.
+        plain = [part for part in left if not _has_structure(part)]
+        for batch in (plain, [part for part in plain if _is_about_sizes(part)]):
+            if len(batch) > 1 and (together := self._linear(And(*batch))):
+                proved.append(together)
+                left = [part for part in left if part not in batch]
+                break
+        theorems = list(filter(None, proved))
+        for part in left:
+            theorems.append(self.knowing(theorems[bool(stated) :]).prove(part))
+        return rules.conclude(goal, *theorems)
 
     def _unfolded(self, goal: Term) -> Theorem | None:
         """A defined predicate, through its definition if that is among the facts."""
@@ -269,6 +277,10 @@ def _defines(fact: Fact, goal: Term) -> bool:
 def _has_structure(formula: Term) -> bool:
     nodes = subterms(formula, under_binders=False)
     return any(node.op in (FORALL, EXISTS, EVENTUALLY, TENDS_TO, LIMIT) for node in nodes)
+
+
+def _is_about_sizes(formula: Term) -> bool:
+    return formula.op in RELATIONS and all(side.sort is INT for side in formula.args)
 
 
 def _is_nonlinear(formula: Term) -> bool:

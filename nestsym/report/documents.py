@@ -26,7 +26,7 @@ def _mathml(formula: Formula) -> Markup:
 
     parts = []
     for part in unbreakable_parts(formula.latex):
-        element = convert_to_element(part)
+        element = convert_to_element(part, display="block")
         element.attrib = {"displaystyle": "true"}
         for node in element.iter():
             # The converter writes characters as references, and passes on links that it is given.

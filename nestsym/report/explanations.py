@@ -99,7 +99,7 @@ def _formulas(terms: Iterable[Term]) -> list[Formula]:
 
 @cache
 def _tidied(term: Term) -> Term:
-    """With the constants in each index added up: a step of an induction has n + 2, not n + 1 + 1."""
+    """With the constants in each index added up, so that a step shows n + 2 and not n + 1 + 1."""
     if term.sort is INT and term.op in (ADD, SUB):
         parts = linear_parts(term)
         constant = parts.pop(ONE, 0)
@@ -198,7 +198,7 @@ def _sides(claim: Claim, result: Result) -> tuple[str, str] | None:
 
 def _value(side: Term, point: dict[Term, Term]) -> str | None:
     if side.sort is not MATRIX:
-        return computed_sides(Eq(side, side), point)[0]
+        return computed_sides(Eq(side, 0), point)[0]
     height, width = (int(_value(size(side), point) or 0) for size in (rows, cols))
     entries = [
         [_value(side[i + 1, j + 1], point) or "?" for j in range(width)] for i in range(height)

@@ -1,4 +1,4 @@
-"""Where a long LaTeX formula may be broken, since neither TeX's boxes nor MathML break by themselves."""
+"""Where a long LaTeX formula may be broken: neither TeX's boxes nor MathML break by themselves."""
 
 import re
 
@@ -27,7 +27,7 @@ def _with_fixed_brackets(tokens: list[str]) -> list[str]:
         elif _depth_change(token) < 0:
             start = opened.pop()
             outermost = all(tokens[other] == r"\left(" for other in (*opened, start))
-            if outermost and token == r"\right)" and _length(tokens[start:place]) > 2 * _SHORT:
+            if outermost and token == r"\right)" and _length(tokens[start:place]) > _SHORT + 20:
                 result[start], result[place] = r"\Big(", r"\Big)"
     return result
 

@@ -195,7 +195,7 @@ property3 = Claim(
         between(1, j, m - 1),
         between(1, i, m - 1),
     ],
-    says="Property 3: if one ratio of a solution exceeds its claimed value, all do. In fact none does.",
+    says="Property 3: if one ratio of a solution exceeds its claimed value, all do. (None does.)",
     misprint="The index ends at m - 1.",
     example={**TWO_GROUPS, j: 1},
     cross_check=iterate_to_the_end,

@@ -62,7 +62,7 @@ for number, equation, original in (
         f"wu.{number}",
         equation,
         given=[EXTENDED, solves(xs, ys), between(1, i, m)],
-        says=f"The shifted ratios of a solution satisfy Eq. {int(number) - 3} for the larger matrix.",
+        says=f"A shifted solution satisfies Eq. {int(number) - 3} for the larger matrix.",
         proof=by_shifting(original),
         example={**TWO_GROUPS, new_delta: 1, new_epsilon: 1},
         cross_check=iterate_to_the_end,

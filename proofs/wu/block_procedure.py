@@ -50,7 +50,7 @@ def clears(last: Term, up_to: Term) -> Term:
 
 
 def is_greatest(last: Term) -> Term:
-    return And(clears(last, last - 1), each(k, last + 1, N, Not(clears(k, k - 1))))
+    return And(each(k, last + 1, N, Not(clears(k, k - 1))), clears(last, last - 1))
 
 
 eq38 = Claim(
@@ -247,7 +247,7 @@ procedure = Claim(
         ForAll(alpha, Eq(Limit(product_ratio(n), n), product_limit(crossing)), held_in_block),
     ),
     given=[GROUPING, PROCEDURE, between(1, block, blocks)],
-    says="Cutting off one block after another, at countries j_1, j_2, ..., gives every limit ratio.",
+    says="Cutting off one block after another, at countries j_1, j_2, ..., gives every limit.",
     cross_check=run_the_procedure,
 )
 

@@ -94,7 +94,8 @@ def _(proof: Proof) -> None:
 
 Empirical(
     "wu.section-4",
-    says="On 1996 trade data the MEM packs the matrix more sharply than the FCM, and its ranking of products is more sensitive to noise.",
+    says="On 1996 trade data the MEM packs the matrix more sharply than the FCM, and its "
+    "ranking of products is more sensitive to noise.",
 )
 Empirical(
     "wu.appendix-e",

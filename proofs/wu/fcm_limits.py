@@ -234,7 +234,7 @@ rate = Claim(
     And(TendsTo(growth(i), n, lam(i)), TendsTo(x(n + 1, i) / x(n, i), n, lam(i) / lam(i + 1))),
     given=[HULL, between(1, i, m - 1)],
     says="Fitness grows by the hull's slope each sweep. So across a bend a ratio shrinks by the "
-    "quotient of the slopes, and where the hull only touches it vanishes slower than any exponential.",
+    "quotient of the slopes, and at a mere contact it is slower than any exponential.",
     cross_check=iterate_with_hull,
 )
 

@@ -79,7 +79,7 @@ eq12 = Claim(
     "wu.12",
     Eventually(change(ratio, N - 1) < tolerance, n),
     given=[STAIRCASE, N >= 1, tolerance > 0],
-    says="The stopping rule. On a perfectly nested matrix the MEM meets it, whatever the threshold.",
+    says="The stopping rule. On a perfectly nested matrix the MEM meets it, at any threshold.",
     misprint=SUM_ENDS_EARLIER,
     cross_check=iterate_mem,
 )
@@ -129,7 +129,7 @@ corrected = Claim(
     "wu.stop-rule.corrected",
     error**2 > change(ratio, N - 1),
     given=[STAIRCASE, Eq(N, 2), Eq(Delta(1), Delta(2)), n >= 1],
-    says="It bounds only the last step. With two equal gaps the error exceeds the step's square root.",
+    says="It bounds only the last step. With two equal gaps the error exceeds its square root.",
     corrects=stop_rule,
     cross_check=iterate_mem,
 )

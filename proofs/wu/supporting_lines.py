@@ -88,7 +88,7 @@ def contact_is_a_corner(proof: Proof) -> None:
 
 
 def along_the_line(proof: Proof) -> None:
-    """Name the groups that end at the two contacts, and bring in what is known of the group `own`."""
+    """Name the groups that end at the two contacts, and recall what holds for the group `own`."""
     proof.use(
         proof.apply(line_supports_the_groups), proof.apply(uniform_start_falls.at(start=ONES))
     )
