@@ -1,7 +1,8 @@
 """Machine-checked mathematics of nested and low-rank network models."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from nestsym.exports import loaded_on_use
 
 if TYPE_CHECKING:
     from nestsym.catalogue import claim as claim
@@ -14,26 +15,20 @@ if TYPE_CHECKING:
     from nestsym.nested.staircase import Staircase as Staircase
     from nestsym.scoring import limits as limits
 
-# Each name loads its module on first use, so a command pays only for what it needs.
 _HOME_OF = {
-    "InputError": "nestsym.errors",
-    "Model": "nestsym.modelling",
-    "Staircase": "nestsym.nested.staircase",
-    "check": "nestsym.checking",
-    "check_file": "nestsym.checking",
-    "claim": "nestsym.catalogue",
-    "latex": "nestsym.catalogue",
-    "limits": "nestsym.scoring",
-    "verify": "nestsym.catalogue",
+    "InputError": "errors",
+    "Model": "modelling",
+    "Staircase": "nested.staircase",
+    "check": "checking",
+    "check_file": "checking",
+    "claim": "catalogue",
+    "latex": "catalogue",
+    "limits": "scoring",
+    "verify": "catalogue",
 }
 
 __all__ = list(_HOME_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module 'nestsym' has no attribute {name!r}")
-    return getattr(import_module(_HOME_OF[name]), name)
+__getattr__ = loaded_on_use(__name__, _HOME_OF)
 
 
 def __dir__() -> list[str]:

@@ -6,6 +6,7 @@ from flint import arb, fmpq, fmpz
 
 from nestsym.errors import InputError
 
+SHOWN_DIGITS = 15
 MOST_DIGITS = 10_000
 
 

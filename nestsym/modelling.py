@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING, Any, Self
 
+from nestsym.digits import SHOWN_DIGITS, checked_digits
 from nestsym.errors import InputError
 from nestsym.lowrank import building, model
 
@@ -41,3 +42,14 @@ class Model(model.Model):
         cells = (table.values, table.row_index, table.column_index)
         matrix = building.matrix_of_cells(*cells, height, floats)
         return cls._of(building.of_matrix(matrix, cell_name=table.cell_name))
+
+    def latex(self, digits: int | None = None) -> str:
+        """Class, spectrum, Ψ and communicability as an `align*`, in closed form or to `digits`."""
+        from nestsym.report.model_latex import as_latex
+        from nestsym.report.model_summary import summary
+
+        shown = checked_digits(SHOWN_DIGITS if digits is None else digits)
+        closed = digits is None
+        return as_latex(
+            summary(self.reduction, shown, everything=False, closed_forms=closed, abbreviated=True)
+        )

@@ -34,7 +34,7 @@ from nestsym.kernel.terms import (
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.text import statement_text
 
-MUTANTS_PER_CLAIM = 6
+MUTANTS_PER_CLAIM = 12
 _CASES = 4
 _DIGITS = 50
 # A mutant's series may diverge, and would then be summed for a long time.

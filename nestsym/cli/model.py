@@ -23,7 +23,6 @@ NAMES = (
     "blockmodel",
     "kronecker",
 )
-DEFAULT_DIGITS = 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,14 +52,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from nestsym.digits import checked_digits
+    from nestsym.digits import SHOWN_DIGITS, checked_digits
     from nestsym.lowrank.floating import BorderlineRank
     from nestsym.report.model_summary import summary
     from nestsym.report.model_text import as_json, as_text
 
     if arguments.float and arguments.digits is not None:
         raise InputError("--digits certifies and --float does not: choose one")
-    digits = checked_digits(DEFAULT_DIGITS if arguments.digits is None else arguments.digits)
+    digits = checked_digits(SHOWN_DIGITS if arguments.digits is None else arguments.digits)
     # The size and rank of a Kronecker power can have more digits than Python prints by default.
     sys.set_int_max_str_digits(0)
     with warnings.catch_warnings(record=True) as notes, progress_line("reducing") as show:

@@ -4,8 +4,9 @@ pytest imports this package in every project beside which nestsym is installed, 
 its module only on first use.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from nestsym.exports import loaded_on_use
 
 if TYPE_CHECKING:
     from nestsym.testing.assertions import assert_communicability as assert_communicability
@@ -35,9 +36,4 @@ _HOME_OF = {
 }
 
 __all__ = list(_HOME_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOME_OF[name]}"), name)
+__getattr__ = loaded_on_use(__name__, _HOME_OF)

@@ -27,7 +27,7 @@ from nestsym.nested import derivations
 from nestsym.nested.formulas import complexity_limit_ratio, fitness_limit_ratio
 
 from .experiments import iterate_fcm, settled_ratios
-from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge
+from .fcm_convergence import FALLING, X, Y, from_falling_start, lemma1
 from .fcm_fixed_points import height, slope, solution_from_heights, solution_is_taut, solves, xs, ys
 from .fcm_limits import limits_along_a_supporting_line
 from .fcm_ratios import x, y
@@ -78,8 +78,9 @@ def diagonal_is_the_hull(proof: Proof) -> None:
 def by_the_diagonal(proof: Proof) -> None:
     from_falling_start(proof)
     proof.use(
-        proof.apply(ratios_converge), proof.apply(in_heights), proof.apply(diagonal_is_the_hull)
+        proof.have(And(TendsTo(x(n, i), n, X(i)), TendsTo(y(n, i), n, Y(i))), lemma1.at(), X, Y)
     )
+    proof.use(proof.apply(in_heights), proof.apply(diagonal_is_the_hull))
 
 
 THEOREM_2 = [*UNIFORM, NO_CROSSING, between(1, i, m - 1)]

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+import nestsym
 from nestsym.cli import run
 from nestsym.cli.model import NAMES
 
@@ -113,3 +114,10 @@ def test_bad_input_exits_with_its_cause(command, arguments, file, message):
     status, error = command(*arguments, file=file)
     assert status == 2
     assert message in error
+
+
+def test_latex_from_python():
+    model = nestsym.Model([[1, 1], [1, 0], [1, -1]], [[1, 0], [0, -1]])
+    assert r"\Lambda_{2} &= -2" in model.latex()
+    assert r"\frac{e^{3}}{3}" in model.latex()
+    assert "6.3618" in model.latex(digits=5)

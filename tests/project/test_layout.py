@@ -22,7 +22,7 @@ LAYERS = [
     {"provers"},
     {"notation"},
     {"kernel"},
-    {"digits", "files"},
+    {"digits", "exports", "files"},
     {"errors"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
