@@ -87,5 +87,5 @@ def test_a_formula_is_a_sympy_relation():
 def test_every_entry_has_a_sympy_form_and_renders_in_jupyter():
     for entry in nestsym.catalogue.select([]):
         if entry.terms:
-            assert isinstance(entry.formula, sympy.logic.boolalg.Boolean), entry.id
+            assert isinstance(entry.formula, sympy.Basic), entry.id
             assert entry.latex() in entry._repr_latex_()

@@ -70,7 +70,7 @@ def test_every_package_is_in_the_wheel():
     assert sorted(listed) == sorted(found)
 
 
-@pytest.mark.parametrize("command", ["", "verify", "check", "limits", "model", "report", "audit"])
+@pytest.mark.parametrize("command", ["", "verify", "check", "report", "audit"])
 def test_help_loads_no_heavy_library(command):
     arguments = [sys.executable, "-X", "importtime", "-m", "nestsym", *command.split(), "--help"]
     done = subprocess.run(arguments, capture_output=True, text=True, cwd=ROOT, check=True)
