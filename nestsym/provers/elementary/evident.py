@@ -8,10 +8,20 @@ from functools import cache, lru_cache
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import And, provided
-from nestsym.kernel.language.numbers import ADD, POW, cosh, exp, factorial, pi, sqrt
+from nestsym.kernel.language.numbers import (
+    ADD,
+    POW,
+    cosh,
+    exp,
+    factorial,
+    is_natural_literal,
+    pi,
+    sqrt,
+)
+from nestsym.kernel.polynomials import LARGEST_EXPONENT
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import INT, NUMBER, Operator, Term, symbol
+from nestsym.kernel.terms import INT, NUMBER, Term, symbol
 from nestsym.provers.analysis.steps import instance, use
 from nestsym.provers.elementary.signs import (
     ANY,
@@ -33,9 +43,12 @@ a, b, n = symbol("a"), symbol("b"), symbol("n", INT)
 _HIGHEST_POWER = 64
 
 
-def _is_small_power(term: Term) -> bool:
-    exponent = term.args[-1]
-    return exponent.op is NUMBER and exponent.sort is INT and 0 <= exponent.value <= _HIGHEST_POWER
+def _is_literal_power(term: Term) -> bool:
+    """A power that z3 multiplies out, or an even one that `_laws` shows to be a square."""
+    if term.op is not POW or not is_natural_literal(term.args[1]):
+        return False
+    count = term.args[1].value
+    return bool(count <= _HIGHEST_POWER or (count % 2 == 0 and count <= LARGEST_EXPONENT))
 
 
 def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
@@ -44,7 +57,9 @@ def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
         return Sign.of(term.value)
     if op in ARITHMETIC:
         return result_sign(op, *signs)
-    if op is POW and _is_small_power(term):
+    if _is_literal_power(term):
+        if term.args[1].value > _HIGHEST_POWER:
+            return POSITIVE if signs[0] is POSITIVE else NONNEGATIVE
         if term.args[1].value % 2:
             return signs[0]
         size = (signs[0] & ZERO) | (POSITIVE if signs[0] & NONZERO else ZERO)
@@ -64,6 +79,9 @@ def _laws(term: Term) -> list[Theorem]:
     """What the sign of an operator applied to symbols follows from."""
     if term.op is POW and term.args[1].op is not NUMBER:
         return [instance(law, x=a, y=b) for law in ("power_positive", "power_nonnegative")]
+    if term.op is POW and (count := term.args[1].value) > _HIGHEST_POWER:
+        square = rules.identity(term, (a ** (count // 2)) ** 2)
+        return [square, instance("power_positive", x=a, y=count)]
     if term.op is cosh:
         positive = (instance("exp_positive", x=x) for x in (a, -a))
         return [instance("cosh_means", x=a), *positive]
@@ -134,8 +152,8 @@ class EvidentSigns:
     def _proof_by_shape(self, term: Term) -> Theorem:
         if term.op is NUMBER or term is pi:
             return _of_constant(term, self._by_shape(term))
-        op: Operator = term.op
-        literal = op is POW and _is_small_power(term)
+        op = term.op
+        literal = _is_literal_power(term)
         parts = () if op in (exp, cosh) else term.args[:1] if literal else term.args
         signs = [self.sign(part) for part in parts] + [ANY] * (len(term.args) - len(parts))
         holes = [n] if op is factorial else [a, term.args[1]] if literal else [a, b]

@@ -39,7 +39,11 @@ def numerical_range(region: Region, x: Term) -> tuple[Fraction | None, Fraction 
         values = [ANYWHERE[bound] for bound in bounds if not bound.free]
         near = [(rational_near(value), isinstance(value, fmpq)) for value in values]
         ends.append(
-            [_fraction(q) + (0 if exact else outward) for q, exact in near if q is not None]
+            [
+                _fraction(q) + (0 if exact else outward * (1 + abs(_fraction(q))))
+                for q, exact in near
+                if q is not None
+            ]
         )
     return max(ends[0], default=None), min(ends[1], default=None)
 

@@ -17,6 +17,7 @@ from nestsym.provers.elementary.quotients import solved_for
 from nestsym.provers.elementary.signs import IMPOSSIBLE, NEGATIVE, POSITIVE, ZERO, Sign, as_sign
 
 BITS = 128
+_HUGE = 2**4000
 _POINTS, _ATTEMPTS = 20, 70
 _SIZES = [fmpq(k, 37) for k in (4, 13, 22, 31, 45, 59, 86, 127, 190, 411)] + [
     fmpq(1, 53),
@@ -89,7 +90,9 @@ def rational_near(value: Any) -> fmpq | None:
     """A rational close to a value of a workable size."""
     if not isinstance(value, arb):
         return value if isinstance(value, fmpq) else None
-    return fmpq(round(float(value) * 2**40), 2**40) if abs(value) < 2**200 else None
+    if not abs(value) < _HUGE:
+        return None
+    return fmpq((value.mid().fmpq() * 2**40).round(), 2**40)
 
 
 def breakpoints(x: Term, hypotheses: Sequence[Term]) -> list[Term]:

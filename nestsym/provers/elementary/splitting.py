@@ -74,14 +74,33 @@ def by_alternatives(goal: Goal) -> Iterator[Plan]:
     for hypothesis in region.hypotheses:
         cases = _alternatives(hypothesis)
         if cases and hypothesis.free & goal.term.free and is_open(region, cases):
-            yield partial(_instead, goal, hypothesis, cases)
+            yield partial(_instead, region, goal.formula, hypothesis, cases)
             return
 
 
-def _instead(goal: Goal, hypothesis: Term, cases: list[Term], prove: Prover) -> Theorem:
-    others = [other for other in goal.region.hypotheses if other is not hypothesis]
+def only_alternative(region: Region, formula: Term) -> Plan | None:
+    """Doing without a disjunction that the other hypotheses imply, or leave just one part of."""
+    for hypothesis in region.hypotheses:
+        if hypothesis.op is OR:
+            others = region.search.region(h for h in region.hypotheses if h is not hypothesis)
+            if others.holds(hypothesis):
+                return partial(_in_wider, others, formula)
+            possible = list(filter(others.allows, hypothesis.args))
+            if len(possible) == 1:
+                return partial(_instead, region, formula, hypothesis, possible)
+    return None
+
+
+def _in_wider(region: Region, formula: Term, prove: Prover) -> Theorem:
+    return prove(region, formula)
+
+
+def _instead(
+    region: Region, formula: Term, hypothesis: Term, cases: list[Term], prove: Prover
+) -> Theorem:
+    others = [other for other in region.hypotheses if other is not hypothesis]
     proofs = [
-        rules.discharge(prove(goal.region.search.region([*others, case]), goal.formula), case)
+        rules.discharge(prove(region.search.region([*others, case]), formula), case)
         for case in cases
     ]
-    return joined_cases(goal.region, goal.formula, proofs)
+    return joined_cases(region, formula, proofs)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from nestsym.kernel import rules
+from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import AND, Implies
 from nestsym.kernel.language.numbers import binomial, cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
@@ -24,6 +25,7 @@ from nestsym.provers.elementary import (
     residues,
     splitting,
     squares,
+    summands,
 )
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.region import Goal, Method, Plan, Prover, Region
@@ -56,6 +58,7 @@ _FOR_PRODUCTS: Sequence[Method] = (
 )
 _FOR_IRREDUCIBLES: Sequence[Method] = (
     induction.by_listing,
+    summands.by_summands,
     inverses.by_removing_floor,
     changes.by_removing_roots,
     squares.by_squares,
@@ -92,8 +95,10 @@ def options(region: Region, formula: Term) -> Iterator[Option]:
         return
     if not formula.free:
         yield lambda _: rules.compute(formula)
-    if elimination := changes.elimination(region, formula):
-        yield elimination
+    if simpler := changes.elimination(region, formula) or splitting.only_alternative(
+        region, formula
+    ):
+        yield simpler
         yield lambda _: solved(region, formula, QUICK)
     elif signed:
         if not region.points:
@@ -105,24 +110,32 @@ def options(region: Region, formula: Term) -> Iterator[Option]:
 
 
 def _for_sign(goal: Goal) -> Iterator[Option]:
-    region, formula = goal.region, goal.formula
     try:
-        (equation,) = normal_forms(region, [goal.term])
+        (equation,) = normal_forms(goal.region, [goal.term])
     except (ProofFailed, KernelError):
-        yield lambda _: solved(region, formula, QUICK, as_written=True)
+        yield lambda _: solved(goal.region, goal.formula, QUICK, as_written=True)
+        yield from _guarded(summands.by_summands, goal)
         return
-    normal = right(equation)
-    if normal is not goal.term:
-        if region.evident.sign(normal) not in goal.sign and atoms(goal.term) != atoms(normal):
-            yield from _guarded(intervals.by_boxes, goal)
-            if goal.sign is not ZERO:
-                yield lambda _: solved(region, formula, QUICK, as_written=True)
-        yield lambda prove: transferred(equation, prove(region, stating(normal, goal.sign)))
-        if any(atom.op is binomial for atom in atoms(goal.term)):
-            yield _PRICE_OF_PERSISTENCE
-            yield from _priced(_FOR_BINOMIALS, goal)
-        return
-    irreducible = factoring.is_irreducible(normal)
+    yield from _for_normal(goal) if right(equation) is goal.term else _as_written(goal, equation)
+
+
+def _as_written(goal: Goal, equation: Theorem) -> Iterator[Option]:
+    """The normal form, and the plans that need what it would lose."""
+    region, normal = goal.region, right(equation)
+    changed = set(atoms(canonical(goal.term))) != set(atoms(canonical(normal)))
+    if changed and goal.sign is not ZERO and region.evident.sign(normal) not in goal.sign:
+        yield from _guarded(intervals.by_boxes, goal)
+        yield lambda _: solved(region, goal.formula, QUICK, as_written=True)
+    yield lambda prove: transferred(equation, prove(region, stating(normal, goal.sign)))
+    yield _PRICE_OF_CHOICE
+    yield from _priced([summands.by_summands], goal)
+    if any(atom.op is binomial for atom in atoms(goal.term)):
+        yield _PRICE_OF_PERSISTENCE
+        yield from _priced(_FOR_BINOMIALS, goal)
+
+
+def _for_normal(goal: Goal) -> Iterator[Option]:
+    irreducible = factoring.is_irreducible(goal.term)
     if irreducible and goal.parts.content == 1:
         yield from _for_irreducible(goal)
     else:

@@ -1,0 +1,45 @@
+"""The sign of a sum, from the signs of its parts."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from nestsym.kernel.canonical import linear_parts
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import Term
+from nestsym.provers.analysis.steps import by_algebra
+from nestsym.provers.elementary.factoring import read_off
+from nestsym.provers.elementary.quotients import product_of, scaled
+from nestsym.provers.elementary.region import Goal, Plan, Prover
+from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating, transferred
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.facts import atoms
+
+
+def _dissections(goal: Goal) -> Iterator[list[Term]]:
+    """The term's summands as written, and with those of the same functions taken together."""
+    yield [scaled(factor, part) for part, factor in linear_parts(goal.term).items()]
+    if not goal.parts.divisors:
+        groups = goal.parts.grouped([atom for atom in atoms(goal.term) if atom.free])
+        yield [factor * product_of(powers) for powers, factor in groups.items()]
+
+
+def by_summands(goal: Goal) -> Iterator[Plan]:
+    region = goal.region
+    for summands in _dissections(goal) if goal.sign in (POSITIVE, NONNEGATIVE) else ():
+        seen = [region.seen(summand) for summand in summands]
+        if len(summands) > 1 and all(sign and sign in NONNEGATIVE for sign in seen):
+            fitting = [part for part, sign in zip(summands, seen, strict=True) if sign in goal.sign]
+            for leader in fitting[: 3 if goal.sign is POSITIVE else 1]:
+                yield partial(_each, goal, summands, leader)
+            return
+
+
+def _each(goal: Goal, summands: list[Term], leader: Term, prove: Prover) -> Theorem:
+    """No summand is negative, and the leader has the goal's sign."""
+    region = goal.region
+    for summand in summands:
+        sign = goal.sign if summand is leader else NONNEGATIVE
+        region.evident.learn(prove(region, stating(summand, sign)))
+    total = balanced_sum(summands)
+    signed = read_off(region, total, goal.sign)
+    return transferred(by_algebra(goal.term, total, region.need), signed)
