@@ -9,8 +9,9 @@ from itertools import chain, islice
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import TRUE
+from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, REAL, KernelError, Term, as_term
+from nestsym.kernel.terms import INT, NUMBER, REAL, KernelError, Term, as_term, subterms
 from nestsym.kernel.values import Unknown
 from nestsym.kernel.verdicts import Instance, Statement
 from nestsym.provers.core import ProofFailed
@@ -24,6 +25,7 @@ Prove = Callable[[Term], Theorem]
 _BITS = (64, 256, 2048, 16384)
 # How many points that evaluation cannot settle go to the prover, for each kind of failure.
 _MOST_PROOFS = 4
+_MOST_TERMS = 20_000
 _TRIVIAL = frozenset(map(as_term, (0, 1, -1)))
 
 
@@ -31,6 +33,16 @@ def _search_proof(formula: Term) -> Theorem:
     from nestsym.provers.search import prove
 
     return prove(formula)
+
+
+def _height(point: Point) -> int:
+    return sum(map(height, point.values()))
+
+
+def has_long_sum(term: Term) -> bool:
+    """Whether a sum has so many terms that a proof by bounds is quicker than adding them."""
+    ends = (part.args[2] for part in subterms(term) if part.op is SUM)
+    return any(end.op is NUMBER and end.value > _MOST_TERMS for end in ends)
 
 
 class Search:
@@ -48,12 +60,23 @@ class Search:
         if formula in self._examined:
             return None
         self._examined.add(formula)
-        with suppress(KernelError, ProofFailed):
-            with suppress(Unknown):
-                return Instance(point, rules.compute(formula, bits=_BITS))
-            if self._proofs_left[kind]:
-                self._proofs_left[kind] -= 1
-                return Instance(point, self.prove(formula))
+
+        def computed() -> Theorem:
+            return rules.compute(formula, bits=_BITS)
+
+        def proved() -> Theorem:
+            if not self._proofs_left[kind]:
+                raise ProofFailed("enough points of this kind have been tried")
+            self._proofs_left[kind] -= 1
+            return self.prove(formula)
+
+        for means in (proved, computed) if has_long_sum(formula) else (computed, proved):
+            try:
+                return Instance(point, means())
+            except (Unknown, ProofFailed):
+                continue
+            except KernelError:
+                break
         return None
 
     def example(self) -> Instance | None:
@@ -92,7 +115,7 @@ class Search:
     def find_exception(self, by_proof: bool = True) -> Instance | None:
         """Make certain of one of the points so far at which the conclusion looked undefined."""
         suspects = self.trials.points(Outcome.UNDEFINED)
-        suspects.sort(key=lambda point: sum(map(height, point.values())))
+        suspects.sort(key=_height)
         for point in suspects[: 5 * _MOST_PROOFS]:
             formula = self.statement.fails_at(point)
             with suppress(KernelError):
@@ -102,6 +125,18 @@ class Search:
             formula = self.statement.fails_at(point)
             self.exception = self.exception or self._instance(formula, point, Outcome.UNDEFINED)
         return self.exception
+
+    def follow_up(self) -> Instance | None:
+        """A counterexample among the points so far that looked false but were not settled."""
+        for kind in (Outcome.FALSE, Outcome.DOUBTFUL):
+            for rough in sorted(self.trials.points(kind), key=_height)[:1]:
+                # The least point that fails is the best to show, but leaves a proof no room.
+                for point in (simplified(self.trials, rough), rough):
+                    formula = self.statement.false_at(point)
+                    self._examined.discard(formula)
+                    if found := self._instance(formula, point, Outcome.DOUBTFUL):
+                        return found
+        return None
 
     def _computes(self, point: Point) -> bool:
         """Whether evaluation alone refutes the statement there."""
@@ -154,11 +189,9 @@ class Search:
 
     def _laborious_points(self) -> Iterator[Point]:
         sampler, trials = self.sampler, self.trials
-        trials.steps_at_a_point *= 25
-        trials.tried = {key: o for key, o in trials.tried.items() if o is not Outcome.UNCLEAR}
-        for base in self._bases():
-            yield from self._within(500_000, far.scaled_points(sampler, base))
-        trials.steps_at_a_point //= 25
+        with trials.thoroughly():
+            for base in self._bases():
+                yield from self._within(500_000, far.scaled_points(sampler, base))
         for start in self._within(300_000, islice(sampler.random_points(300_000, 1, seed=3), 8)):
             yield from lines.valley_points(sampler, start, evaluations=400)
         yield from self._within(150_000, far.solved_points(trials, sampler.simple_points(150_000)))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 
 from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.near_misses import near_miss
@@ -89,6 +90,8 @@ def _why_open(step: Step) -> str:
         at = ", ".join(f"{name} = {value}" for name, value in _named(suspects[0]).items())
         return f"it looks false numerically{' at ' * bool(at)}{at}, but that was not proved"
     if step.search.exception and not step.trials.points(Outcome.HOLDS):
+        if not step.trials.symbols:
+            return "it is undefined, so it is neither true nor false"
         return "it is undefined at every point that was tried"
     if step.search.exception:
         return "it is undefined at some points, and was not proved at the others"
@@ -120,8 +123,8 @@ def _refuted(
     if relation.op in RELATIONS:
         *sides, gap = clock.attempt(0.5, partial(computed_sides, relation, point)) or [None] * 3
         left, right = (
-            text or clock.attempt(_FOR_SIDES, partial(proved_side, side, point, step.trials))
-            for text, side in zip(sides, relation.args, strict=True)
+            text or clock.attempt(_FOR_SIDES, partial(proved_side, *pair, point, step.trials))
+            for text, pair in zip(sides, permutations(relation.args), strict=True)
         )
         result = replace(result, left=left, right=right, difference=gap)
         yield result

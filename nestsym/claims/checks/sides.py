@@ -12,49 +12,56 @@ from nestsym.kernel.terms import KernelError, Term, as_term, substitute
 from nestsym.kernel.values import Number
 from nestsym.notation.text import as_text
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.counterexamples import has_long_sum
 from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms, magnitude
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
 
 _DIGITS = 15
 _DIGITS_IF_CLOSE = 40
-_BITS = (256, 2048, 16384)
-_LONGEST_FRACTION = 80
-_PROVED_DIGITS = 6
+_FEW_DIGITS = 6
+_PRECISIONS = (256, 2048, 16384)
+_BITS_OF_A_FRACTION = 160
+_BITS_OF_AN_INTEGER = 2_000
 
 
-def _text(value: Number, digits: int) -> str | None:
+def _text(value: Number | None, digits: int) -> str | None:
+    if value is None:
+        return None
     if isinstance(value, fmpq):
-        if value.q == 1 or value.height_bits() <= 2 * _LONGEST_FRACTION:
-            return (
-                exact_text(value)
-                if value.height_bits() < 2_000
-                else decimal_text(arb(value), digits)
-            )
+        if value.height_bits() <= (_BITS_OF_AN_INTEGER if value.q == 1 else _BITS_OF_A_FRACTION):
+            return exact_text(value)
         value = arb(value)
     return decimal_text(value, digits) if value.rel_accuracy_bits() >= bits_for(digits) else None
 
 
-def _computed(side: Term, digits: int) -> str | None:
-    for bits in _BITS:
-        with suppress(KernelError), ctx.workprec(bits):
-            if text := _text(Evaluation().value(side, {}), digits):
-                return text
+def _value(side: Term) -> Number | None:
+    with suppress(KernelError):
+        return None if has_long_sum(side) else Evaluation().value(side, {})
     return None
+
+
+def _are_close(left: Number | None, right: Number | None, digits: int) -> bool:
+    if left is None or right is None:
+        return False
+    return bool(abs(arb(left - right)) * 10**digits < abs(arb(left)))
 
 
 def computed_sides(relation: Term, point: Point) -> list[str | None]:
     """Left, right, and their difference if it is hard to see. None where evaluation fails."""
-    left, right = (substitute(side, point) for side in relation.args)
-    is_close = False
-    with suppress(KernelError), ctx.workprec(_BITS[0]):
-        is_close = Evaluation().value(abs(left - right) * 10 ** (_DIGITS - 4) < abs(left), {})
-    texts = [_computed(side, _DIGITS_IF_CLOSE if is_close else _DIGITS) for side in (left, right)]
-    gap = _computed(left - right, _PROVED_DIGITS) if is_close else None
-    return [*texts, None if gap == "0" else gap]
+    for bits in _PRECISIONS:
+        with ctx.workprec(bits):
+            left, right = (_value(substitute(side, point)) for side in relation.args)
+            close = _are_close(left, right, _DIGITS - 4)
+            gap = left - right if close and left is not None and right is not None else None
+            digits = _DIGITS_IF_CLOSE if close else _DIGITS
+            texts = [_text(left, digits), _text(right, digits), _text(gap, _FEW_DIGITS)]
+        if texts.count(None) == sum(value is None for value in (left, right, gap)):
+            break
+    return [*texts[:2], None if texts[2] == "0" else texts[2]]
 
 
-def proved_side(side: Term, point: Point, trials: Trials) -> str | None:
+def proved_side(side: Term, other: Term, point: Point, trials: Trials) -> str | None:
     """The value of a limit, series or integral: its numerical estimate, once that is proved."""
     estimate, closed = trials.value(side, point), substitute(side, point)
     if estimate is None:
@@ -67,7 +74,10 @@ def proved_side(side: Term, point: Point, trials: Trials) -> str | None:
             return as_text(guess)
     if ball.contains(0):
         return None
-    unit = Fraction(10) ** (magnitude(as_fraction(ball)) + 1 - _PROVED_DIGITS)
+    close = _are_close(ball, trials.value(other, point), _FEW_DIGITS - 2)
+    digits = 2 * _FEW_DIGITS if close else _FEW_DIGITS
+    unit = Fraction(10) ** (magnitude(as_fraction(ball)) + 1 - digits)
     middle = round(as_fraction(ball) / unit) * unit
     prove(And(defined(closed), closed > middle - unit, closed < middle + unit))
-    return decimal_text(arb(fmpq(middle.numerator, middle.denominator)), _PROVED_DIGITS)
+    with ctx.workprec(bits_for(digits) + 20):
+        return decimal_text(arb(fmpq(middle.numerator, middle.denominator)), digits)

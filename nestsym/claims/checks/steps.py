@@ -15,7 +15,7 @@ from nestsym.kernel.verdicts import Instance, Statement
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.counterexamples import Search
 from nestsym.provers.search import prove
-from nestsym.provers.witnesses.trials import Outcome, height
+from nestsym.provers.witnesses.trials import Outcome
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,9 @@ class Step:
         search, attempt = self.search, self.clock.attempt
         stages = (
             (0.8, search.glance),
-            (0.12, self._prove_if_plausible),
+            (0.08, self._prove_if_plausible),
             (0.5, search.scrutinise),
+            (0.4, search.follow_up),
             (0.75, self._prove),
             (0.5, self._refute_unseen),
             (1.0, search.persist),
@@ -120,9 +121,7 @@ class Step:
         """A difference too small, or a limit too slow, for the numerical estimates to show."""
         if all(part.op is not LAMBDA for part in subterms(self.statement.conclusion)):
             return None
-        doubtful = self.trials.points(Outcome.DOUBTFUL)
-        doubtful.sort(key=lambda point: sum(map(height, point.values())))
-        for point in (*doubtful[:1], *islice(self.search.sampler.simple_points(3_000), 2)):
+        for point in islice(self.search.sampler.simple_points(3_000), 2):
             formula = self.statement.false_at(point)
             if theorem := self.clock.attempt(0.6, partial(prove, formula)):
                 return Instance(point, theorem)

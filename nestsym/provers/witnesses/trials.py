@@ -33,6 +33,9 @@ class Outcome(Enum):
     UNCLEAR = auto()
 
 
+_UNSETTLED = (Outcome.DOUBTFUL, Outcome.UNCLEAR)
+
+
 def as_fraction(value: Number) -> Fraction:
     """A number, or the midpoint of a ball, which must not be astronomically large or small."""
     if isinstance(value, arb):
@@ -66,18 +69,29 @@ class Trials:
         symbols = statement.conclusion.free.union(*(given.free for given in self.hypotheses))
         self.symbols = sorted(symbols, key=lambda variable: variable.name)
         self.steps = 0
-        self.steps_at_a_point = _STEPS_AT_A_POINT
+        self._steps_at_a_point = _STEPS_AT_A_POINT
         self.tried: dict[tuple[Term, ...], Outcome] = {}
         self._estimation = Estimation()
 
     @contextmanager
+    def thoroughly(self) -> Iterator[None]:
+        """Meanwhile long sums are added up term by term, and what was unclear is tried again."""
+        settled = (item for item in self.tried.items() if item[1] not in _UNSETTLED)
+        self.tried = dict(settled)
+        self._steps_at_a_point, self._estimation.shortcuts = 25 * _STEPS_AT_A_POINT, False
+        try:
+            yield
+        finally:
+            self._steps_at_a_point, self._estimation.shortcuts = _STEPS_AT_A_POINT, True
+
+    @contextmanager
     def _counting(self) -> Iterator[Estimation]:
-        self._estimation.steps_left = self.steps_at_a_point
+        self._estimation.steps_left = self._steps_at_a_point
         try:
             with ctx.workprec(BITS):
                 yield self._estimation
         finally:
-            self.steps += 5 + self.steps_at_a_point - self._estimation.steps_left
+            self.steps += 5 + self._steps_at_a_point - self._estimation.steps_left
 
     def _evaluated(self, term: Term, point: Mapping[Term, Term | fmpq]) -> Any:
         values = ((free, point[free]) for free in term.free)
