@@ -91,11 +91,6 @@ def limit_compose_function(n: Term, _: Term, g: Term) -> Term:
     return And(TENDS_TO(F, a), TENDS_TO_INFINITY(g)) >> TendsTo(F(g(n)), n, a)
 
 
-@textbook(ALGEBRA)
-def limit_even_and_odd() -> Term:
-    return And(TendsTo(u(2 * k), k, a), TendsTo(u(2 * k + 1), k, a)) >> TENDS_TO(u, a)
-
-
 @for_both_sorts(ORDER)
 def limit_positive(n: Term, f: Term, _: Term) -> Term:
     return And(TENDS_TO(f, a), a > 0) >> Eventually(f(n) > 0, n)

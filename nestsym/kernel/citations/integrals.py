@@ -109,6 +109,30 @@ def integral_power_test() -> Term:
     return known >> TendsTo(INTEGRAL(f, a, t), t, INTEGRAL_FROM(f, a))
 
 
+def _dominated_at(end: Term) -> Term:
+    """Near one end, the integrand is at most a power of the distance to that end."""
+    small = And(HAS_DERIVATIVE(f, x, g(x)), abs(f(x)) * abs(x - end) ** p <= c)
+    error = abs(INTEGRAL(f, a, b)) <= c * (b - a) ** (1 - p) / (1 - p)
+    return And(p < 1, _on_open(small)) >> And(integrable(f, a, b), error)
+
+
+@properties
+def integral_dominated_start() -> Term:
+    return _dominated_at(a)
+
+
+@properties
+def integral_dominated_end() -> Term:
+    return _dominated_at(b)
+
+
+@properties
+def integral_dominated_tail() -> Term:
+    small = ForAll(x, And(HAS_DERIVATIVE(f, x, g(x)), abs(f(x)) * x**p <= c), where=x >= b)
+    error = abs(INTEGRAL_FROM(f, a) - INTEGRAL(f, a, b)) <= c * b ** (1 - p) / (p - 1)
+    return And(integrable(f, a, b), b > 0, p > 1, small) >> error
+
+
 @properties
 def integral_above_part() -> Term:
     converges = And(Eventually(integrable(f, a, t), t), TendsTo(INTEGRAL(f, a, t), t, u))
@@ -129,9 +153,8 @@ def integral_scaled() -> Term:
 
 
 @properties
-def integral_add() -> Term:
-    parts = And(HAS_INTEGRAL(f, a, b, u), HAS_INTEGRAL(g, a, b, v))
-    return parts >> HAS_INTEGRAL(LAMBDA(x, f(x) + g(x)), a, b, u + v)
+def integral_mirrored() -> Term:
+    return HAS_INTEGRAL(LAMBDA(x, f(-x)), -b, -a, u) >> HAS_INTEGRAL(f, a, b, u)
 
 
 @properties
@@ -179,6 +202,13 @@ def gaussian_integral() -> Term:
 def gamma_integral() -> Term:
     partial = Integral(x**n * exp(-c * x), (x, 0, t))
     return And(n >= 0, c > 0) >> TendsTo(partial, t, factorial(n) / c ** (n + 1))
+
+
+@classical
+def gamma_integral_half() -> Term:
+    partial = Integral(x**n / sqrt(x) * exp(-c * x), (x, 0, t))
+    value = factorial(2 * n) / (factorial(n) * (4 * c) ** n) * sqrt(pi / c)
+    return And(n >= 0, c > 0) >> TendsTo(partial, t, value)
 
 
 @classical

@@ -10,7 +10,7 @@ from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
-from nestsym.kernel.canonical import canonical, collected
+from nestsym.kernel.canonical import canonical
 from nestsym.kernel.polynomials import RationalFunctions
 from nestsym.kernel.terms import Term, TermLike, as_term
 from nestsym.provers.equations import polynomial_term
@@ -190,10 +190,6 @@ def _fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def simplified(term: Term) -> Term:
-    return collected(ratio_of(term).term())
-
-
 def is_zero(term: Term) -> bool:
     return not ratio_of(term)
 
@@ -212,9 +208,24 @@ def similar_parts(ratio: Ratio, special: Callable[[Term], bool]) -> list[tuple[R
     return parts
 
 
+def combination_of(parts: Sequence[Ratio], target: Ratio, x: Term) -> list[Ratio] | None:
+    """Weights free of x that make the parts add up to the target, later ones zero if possible."""
+    common = common_denominator([*parts, target])
+    columns = [(part * common).by_powers([x]) for part in (*parts, target)]
+    degrees = sorted({powers for column in columns for powers in column}, reverse=True)
+    zero = target.field(0)
+    return solved([[column.get(powers) or zero for column in columns] for powers in degrees])
+
+
+def common_denominator(parts: Sequence[Ratio]) -> Ratio:
+    common = parts[0].field(1)
+    for part in parts:
+        common *= (part * common).denominator
+    return common
+
+
 def solved(rows: list[list[Ratio]]) -> list[Ratio] | None:
-    """A solution of linear equations whose last column is the right side. Later unknowns are
-    zero wherever the equations leave a choice."""
+    """A solution of linear equations whose last column is the right side."""
     pivots: dict[int, list[Ratio]] = {}
     width = len(rows[0]) - 1
     for column in range(width):

@@ -1,22 +1,34 @@
-"""Proposals for antiderivatives: our own for powers and exponentials, and otherwise SymPy's."""
+"""Proposals for antiderivatives: our own for the common kinds, and otherwise SymPy's."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
-from typing import Any
+from fractions import Fraction
 
 from nestsym.kernel import rules
 from nestsym.kernel.citations.integrals import bell
 from nestsym.kernel.language.logic import Eq, Ne
-from nestsym.kernel.language.numbers import ABS, DIV, POW, exp, log, pi, sqrt
+from nestsym.kernel.language.numbers import ABS, DIV, POW, atan, exp, log, sqrt
 from nestsym.kernel.terms import KernelError, Term, as_term, substitute, subterms
-from nestsym.provers.analysis.algebra import Field, Ratio, is_zero, ratio_of, similar_parts
+from nestsym.provers.analysis.algebra import (
+    Field,
+    Ratio,
+    combination_of,
+    is_zero,
+    ratio_of,
+    similar_parts,
+)
+from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.normal_form import branches, guessed_normal
+from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.steps import right
+from nestsym.provers.analysis.sympy_primitives import by_sympy
 from nestsym.provers.analysis.telescoping import rational_quotient
+from nestsym.provers.analysis.wave_primitives import wave_primitive, waves_apart
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
+
+_MOST_UNKNOWNS = 24
 
 
 def primitive_of(integrand: Term, x: Term, inside: Context) -> Term:
@@ -45,7 +57,7 @@ def _proposed(integrand: Term, x: Term, inside: Context) -> Term:
         inside.analysis.wants_sympy = True
         raise ProofFailed("no antiderivative was found")
     positive = frozenset(symbol for symbol in integrand.free if inside.holds(symbol > 0))
-    return _by_sympy(integrand, x, positive)
+    return by_sympy(integrand, x, positive)
 
 
 def _by_substitution(integrand: Term, x: Term, inside: Context) -> Term | None:
@@ -71,9 +83,13 @@ def logarithmic_slope(term: Term, x: Term, inside: Context) -> Term | None:
 
 
 def _of_part(coefficient: Term, core: Term, x: Term, inside: Context) -> Term | None:
+    waves, core = waves_apart(core, x)
     rate = logarithmic_slope(core, x, inside)
     if rate is None:
         return None
+    if waves:
+        found = wave_primitive(coefficient, rate, waves, x, inside)
+        return None if found is None else found * core
     field = Field(x, coefficient, rate)
     factor, growth = field(coefficient), field(rate)
     if growth and all(part.is_polynomial_in(x) for part in (factor, growth)):
@@ -81,7 +97,7 @@ def _of_part(coefficient: Term, core: Term, x: Term, inside: Context) -> Term | 
     poles = [f for f, _ in (growth.denominator * factor.denominator).factors()[1] if f.mentions(x)]
     (base, *others) = poles or [field(x)]
     if others or base.degree(x) != 1 or (growth * base).mentions(x):
-        return None
+        return _by_reduction(factor, core, growth, x, inside)
     return _of_powers(factor, core, growth * base / base.derivative(x), base, x, inside)
 
 
@@ -122,38 +138,49 @@ def _of_powers(
     return balanced_sum(parts) if parts else as_term(0)
 
 
-@lru_cache(maxsize=1 << 8)
-def _by_sympy(integrand: Term, x: Term, positive: frozenset[Term]) -> Term:
-    import sympy
-
-    from nestsym.notation.symbolic import from_sympy, to_sympy
-
-    symbols = {
-        free: sympy.Dummy(free.name, **{"positive" if free in positive else "real": True})
-        for free in integrand.free | {x}
-    }
-    terms: dict[Any, Term] = {stand_in: free for free, stand_in in symbols.items()}
-    try:
-        found = sympy.integrate(
-            to_sympy(integrand, symbols), symbols[x], meijerg=False, conds="none"
-        )
-    except Exception as failure:  # SymPy gives up with exceptions of many kinds.
-        raise ProofFailed("no antiderivative was found") from failure
-    found = found.replace(sympy.Piecewise, lambda *pieces: _generic(pieces))
-    found = found.replace(sympy.floor, lambda _: sympy.S.Zero)
-    found = found.replace(sympy.asin, lambda u: 2 * sympy.atan(u / (1 + sympy.sqrt(1 - u**2))))
-    found = found.rewrite([sympy.asinh, sympy.acosh, sympy.atanh], sympy.log)
-    try:
-        for part in sorted(found.atoms(sympy.erf, sympy.log), key=sympy.count_ops):
-            inner = from_sympy(part.args[0], terms)
-            terms[part] = log(abs(inner)) if part.func is sympy.log else 2 / sqrt(pi) * bell(inner)
-        return from_sympy(found, terms)
-    except KernelError:
-        raise ProofFailed("no elementary antiderivative was found") from None
+def _by_reduction(
+    factor: Ratio, core: Term, growth: Ratio, x: Term, inside: Context
+) -> Term | None:
+    """Hermite's method: a rational multiple of the core, plus logarithms and arctangents."""
+    field, known = factor.field, list(_known_primitives(factor, core, growth, x, inside))
+    unit = growth.denominator / factor.denominator
+    count = factor.numerator.degree(x) + factor.denominator.degree(x) + 2
+    basis = [unit * field(x) ** place for place in range(count)]
+    parts = [y.derivative(x) + y * growth for y in basis] + [part for part, _ in known]
+    weights = combination_of(parts, factor, x) if count <= _MOST_UNKNOWNS else None
+    if weights is None:
+        return None
+    rational = sum((w * y for w, y in zip(weights, basis, strict=False)), field(0))
+    rest = (
+        w.term() * primitive for w, (_, primitive) in zip(weights[count:], known, strict=True) if w
+    )
+    return sum(rest, rational.term() * core)
 
 
-def _generic(pieces: Any) -> Any:
-    """The piece that does not need two parameters to be equal."""
-    import sympy
-
-    return next(value for value, condition in pieces if not condition.has(sympy.Eq))
+def _known_primitives(
+    factor: Ratio, core: Term, growth: Ratio, x: Term, inside: Context
+) -> Iterator[tuple[Ratio, Term]]:
+    """Multiples of the core whose antiderivatives are known: q'/q, 1/q and 1/sqrt(q)."""
+    for q, _ in () if growth else factor.denominator.factors()[1]:
+        slope = q.derivative(x)
+        if slope:
+            yield slope / q, log(abs(q.term()))
+        if q.degree(x) == 2:
+            discriminant = (slope**2 - q * slope.derivative(x) * 2).term()
+            if inside.holds(discriminant < 0):
+                yield q**-1, 2 * atan(slope.term() / sqrt(-discriminant)) / sqrt(-discriminant)
+            elif inside.holds(discriminant > 0):
+                root = sqrt(discriminant)
+                yield q**-1, log(abs((slope.term() - root) / (slope.term() + root))) / root
+    q = growth.denominator if inside.holds(growth.denominator.term() > 0) else -growth.denominator
+    if growth and q.degree(x) == 2:
+        root, rise, leading = sqrt(q.term()), q.derivative(x).term(), q.coefficient(x, 2).term()
+        # The core is a constant times an odd power of the root; the constant stays outside.
+        power = (growth * q / q.derivative(x)).number
+        if power is not None and power.denominator == 2:
+            scale = guessed_normal(core / root ** int(2 * power), inside)
+            part, size = q ** -int(power + Fraction(1, 2)), sqrt(abs(leading))
+            if inside.holds(leading < 0):
+                yield part, -scale * atan(rise / (2 * size * root)) / size
+            else:
+                yield part, scale * log(abs(rise + 2 * size * root)) / size

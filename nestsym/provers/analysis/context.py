@@ -269,7 +269,7 @@ class Context:
 
     def _signs(self) -> EvidentSigns:
         def learned() -> EvidentSigns:
-            signs = EvidentSigns(self.outer and self.outer._signs())
+            signs = EvidentSigns(self.outer._signs() if self.outer else None)
             signs.learn_from(self.own)
             return signs
 

@@ -8,10 +8,12 @@ from flint import arb, ctx
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.evaluation import Evaluation
-from nestsym.kernel.language.logic import FORALL, between
+from nestsym.kernel.language.logic import FORALL, Eq, between
+from nestsym.kernel.language.numbers import POW, ceil, cos, floor, sin
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import NUMBER, KernelError, Term, subterms
+from nestsym.kernel.terms import NUMBER, KernelError, Term, as_term, subterms
+from nestsym.provers.analysis.steps import right
 
 _LONGEST_RANGE = 60_000
 _LARGEST_BITS = 4096
@@ -42,12 +44,20 @@ def ball(term: Term, bits: int = 64) -> arb | None:
 
 
 def ends(value: arb) -> tuple[Fraction, Fraction] | None:
-    """Rational ends of a ball, unless they would be unwieldy."""
-    parts = (value.mid().man_exp(), value.rad().mid().man_exp())
-    if any(abs(exponent) > _LARGEST_BITS for _, exponent in parts):
+    """Rational ends of a ball, unless it is huge. What is tiny is rounded outwards."""
+    if not abs(value) < arb(2) ** _LARGEST_BITS:
         return None
-    middle, radius = (int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in parts)
+    middle, radius = (_rational(part) for part in (value.mid(), value.rad()))
+    if not radius and not (value.is_exact() and (middle or value.is_zero())):
+        radius = Fraction(1, 2 ** (_LARGEST_BITS - 1))
     return middle - radius, middle + radius
+
+
+def _rational(exact: arb) -> Fraction:
+    if abs(exact) < arb(2) ** -_LARGEST_BITS:
+        return Fraction(0)
+    mantissa, exponent = exact.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def bounds(term: Term, bits: int = 64) -> tuple[Fraction, Fraction] | None:
@@ -71,3 +81,12 @@ def literal(term: Term) -> Fraction | None:
     """The number that a term is, if it is one once its like parts are collected."""
     value = canonical(abs(term)).args[0]
     return Fraction(value.value) if value.op is NUMBER else None
+
+
+def majorant(term: Term) -> Term:
+    """A smooth term that may bound this one in size."""
+    nodes = list(subterms(term, under_binders=False))
+    waves = [n for n in nodes if n.op in (sin, cos) or (n.op is POW and n.args[0] is as_term(-1))]
+    steps = [Eq(node, abs(node.args[0]) + 1) for node in nodes if node.op in (floor, ceil)]
+    equations = (*(Eq(wave, 1) for wave in waves if wave.free), *steps)
+    return abs(right(rules.rewrite(term, *map(rules.assume, equations))))

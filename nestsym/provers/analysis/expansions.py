@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import floor as round_down
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ from nestsym.kernel.language.numbers import (
     factorial,
     floor,
     log,
+    pi,
     sin,
     sinh,
     sqrt,
@@ -32,22 +34,16 @@ from nestsym.kernel.language.numbers import (
     tanh,
 )
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, Operator, Term, as_term, symbol
+from nestsym.kernel.terms import INT, LAMBDA, Operator, Term, as_term, subterms, symbol
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis import laws, shifts
-from nestsym.provers.analysis.algebra import ratio_of
+from nestsym.provers.analysis.algebra import is_zero, ratio_of
+from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.derivatives import derivative_at, differentiate_nearby
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.growth import (
-    Growth,
-    Imprecise,
-    Lead,
-    Monomial,
-    Oscillates,
-    spelled,
-    transferred,
-)
-from nestsym.provers.analysis.normal_form import branches, normal
+from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates, transferred
+from nestsym.provers.analysis.monomials import Lead, Monomial, spelled
+from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import Sign
 from nestsym.provers.analysis.steps import (
     a,
@@ -182,7 +178,8 @@ class Expansion:
     def _large_terms(self, exponent: Term) -> tuple[Theorem, list[tuple[Term, Monomial]], Theorem]:
         """A term expanded, its unbounded terms, and the limit of what they leave."""
         equation = self.of(exponent)
-        rest, large = right(equation), []
+        rest = right(equation)
+        large: list[tuple[Term, Monomial]] = []
         for _ in range(_MOST_LARGE_TERMS):
             found = self.growth.large_part(rest)
             if found is None and isinstance(tends := self.growth.limit(rest), Theorem):
@@ -241,12 +238,17 @@ class Expansion:
         return reflexive(atom)
 
     def _wave(self, node: Term) -> Theorem:
-        try:
-            equation, outcome = self._of_argument(node)
-            if isinstance(outcome, Theorem):
-                return chained(equation, self.through(LAMBDA(y, node.op(y)), outcome))
-        except Oscillates:
-            pass
+        with suppress(Oscillates):
+            argument, large, rest = self.precisely(lambda finer: finer._large_terms(node.args[0]))
+            equation = with_arguments(node, lambda _: argument)
+            if not large:
+                return chained(equation, self.through(LAMBDA(y, node.op(y)), rest))
+            turns = ratio_of(
+                sum((c * spelled(scale) for c, scale in large), as_term(0)) / pi
+            ).term()
+            if turns.sort is INT and not is_zero(right(argument) - turns * pi):
+                law = instance(f"{node.op.name}_sum", x=turns * pi, y=node.args[0] - turns * pi)
+                return rules.conclude(Eq(node, right(law)), law)
         return self._simpler(node) or self._bounded(laws.sign_facts(node)[0], node)
 
     def _by_meaning(self, node: Term) -> Theorem:
@@ -267,7 +269,8 @@ class Expansion:
         raise Oscillates(f"{as_text(node)} keeps changing its branch")
 
     def _rounded(self, node: Term) -> Theorem:
-        if simpler := self._simpler(node):
+        simpler = self._simpler(node)
+        if simpler and all(part.op is not node.op for part in subterms(right(simpler))):
             return simpler
         (argument,) = node.args
         if steady := self.bracket(argument):

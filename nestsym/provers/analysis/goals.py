@@ -41,19 +41,21 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Operator, Term, subterms
 from nestsym.kernel.values import Unknown
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis import integrals, limits, neighbourhoods, series
+from nestsym.provers.analysis import convergence, integrals, limits, neighbourhoods, series
 from nestsym.provers.analysis.cases import Method, splitting, supposing
 from nestsym.provers.analysis.comparison import by_comparison
 from nestsym.provers.analysis.context import Analysis, Context, Split, has_binder, remembered
 from nestsym.provers.analysis.denials import counter_instance
 from nestsym.provers.analysis.enclosures import by_enclosures
+from nestsym.provers.analysis.equalities import identical, same
 from nestsym.provers.analysis.estimates import is_computable
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.induction import by_induction
-from nestsym.provers.analysis.normal_form import normal, same
-from nestsym.provers.analysis.products import product_value
+from nestsym.provers.analysis.normal_form import normal
+from nestsym.provers.analysis.products import as_exponential, product_value
 from nestsym.provers.analysis.steps import backward, by_logic, for_all, right, then
 from nestsym.provers.analysis.sums import sum_value
+from nestsym.provers.analysis.unbounded_integrals import expanded_integral, unbounded_value
 from nestsym.provers.core import ProofFailed
 
 _VALUES: dict[Operator, Method] = {
@@ -65,13 +67,13 @@ _VALUES: dict[Operator, Method] = {
     LIMIT_AT: limits.limit_at_value,
     DERIVATIVE: neighbourhoods.derivative_value,
     INTEGRAL: integrals.integral_value,
-    **dict.fromkeys((INTEGRAL_FROM, INTEGRAL_UP_TO, INTEGRAL_OVER_LINE), integrals.unbounded_value),
+    **dict.fromkeys((INTEGRAL_FROM, INTEGRAL_UP_TO, INTEGRAL_OVER_LINE), unbounded_value),
 }
 # How each kind of formula is proved, and how its negation is.
 _PREDICATES: dict[Operator, tuple[Method, Method]] = {
     EVENTUALLY: (limits.prove_eventually, limits.deny_eventually),
-    TENDS_TO: (limits.prove_tends, series.deny_tends),
-    TENDS_TO_INFINITY: (series.prove_infinite, limits.deny_infinite),
+    TENDS_TO: (limits.prove_tends, convergence.deny_tends),
+    TENDS_TO_INFINITY: (convergence.prove_infinite, limits.deny_infinite),
     NEAR: (neighbourhoods.prove_near, neighbourhoods.deny_near),
     HAS_DERIVATIVE: (neighbourhoods.prove_derivative, neighbourhoods.deny_derivative),
     HAS_INTEGRAL: (integrals.prove_integral, integrals.deny_integral),
@@ -115,7 +117,7 @@ def _by_form(goal: Term, context: Context) -> Theorem:
     if goal.op is AND:
         return _conjunction(goal, context)
     if goal.op is Implies:
-        return supposing(*goal.args, context, _prove)
+        return supposing(goal.args[0], goal.args[1], context, _prove)
     if goal.op is FORALL:
         x = context.variable(goal.args[0].args[0].sort)
         body = goal.args[0](x)
@@ -132,7 +134,7 @@ def _by_form(goal: Term, context: Context) -> Theorem:
 
 def _plain(goal: Term, context: Context) -> Theorem:
     if goal.op is Eq:
-        return same(*goal.args, context)
+        return same(goal.args[0], goal.args[1], context)
     if goal.op is AND and not context.easy(goal):
         return rules.conclude(goal, *(_prove(part, context) for part in conjuncts(goal)))
     return context.prove(goal)
@@ -179,26 +181,31 @@ def _unknowns(term: Term) -> list[Term]:
 def _relation(goal: Term, context: Context) -> Theorem:
     with suppress(ProofFailed):
         return splitting(goal, context, _by_values)
-    # Only what has no value is left to induction; the rest is rewritten in each case.
-    return splitting(goal, context, lambda g, place: by_induction(g, _unknowns(g), place))
+    with suppress(Split):
+        if right(_evaluate(goal, context)) is goal:
+            raise ProofFailed(f"could not show {as_text(goal)}")
+    # A closed form can be harder to compare than the sum or the integral that it stands for.
+    return splitting(goal, context, _without_values)
 
 
 def _by_values(goal: Term, context: Context) -> Theorem:
     values = _evaluate(goal, context)
     rest = right(values)
-    unknowns = _unknowns(rest)
-    if not unknowns:
+    if not _unknowns(rest):
         return backward(values, _plain(rest, context))
-    if rest.op is Eq:
-        with suppress(ProofFailed):
-            return backward(values, same(*rest.args, context))
+    if rest.op is Eq and (equal := identical(rest.args[0], rest.args[1], context)):
+        return backward(values, equal)
+    return backward(values, _without_values(rest, context))
+
+
+def _without_values(goal: Term, context: Context) -> Theorem:
     failure: Exception = ProofFailed(f"could not show {as_text(goal)}")
     for method in (
-        (by_induction,) if rest.op is Eq else (by_enclosures, by_comparison, by_induction)
+        (by_induction,) if goal.op is Eq else (by_enclosures, by_comparison, by_induction)
     ):
         try:
             with suppress(ProofFailed, KernelError):
-                return backward(values, method(rest, unknowns, context))
+                return method(goal, _unknowns(goal), context)
         except Split as split:
             failure = split
     raise failure
@@ -223,6 +230,8 @@ def _expand(atom: Term, expansion: Expansion) -> Theorem:
         return series.vanishing(value, expansion) if atom.op is SUM else value
     if atom.op is SUM:
         return series.expanded_sum(atom, expansion)
+    if atom.op is PRODUCT:
+        return as_exponential(atom, expansion.tail)
     if atom.op is INTEGRAL:
-        return integrals.expanded_integral(atom, expansion)
+        return expanded_integral(atom, expansion)
     raise ProofFailed(f"the growth of {as_text(atom)} is not known")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nestsym.kernel.terms import Term
-from nestsym.provers.analysis.algebra import Ratio, solved
+from nestsym.provers.analysis.algebra import Ratio, combination_of, common_denominator
 
 _HIGHEST_DEGREE = 40
 
@@ -53,9 +53,7 @@ def telescoped(
     """For a term B with B(k + 1)/B(k) = growth: y, and weights free of k, such that
     summand*B is the difference of y*B plus the weighted sum of spare*B."""
     field = growth.field
-    common = field(1)
-    for part in (summand, *spare):
-        common *= (part * common).denominator
+    common = common_denominator([summand, *spare])
     a, b, c = _separated(growth * common / common.shifted(k, 1), k)
     b = b.shifted(k, -1)
     sides = [c * common * part for part in (*spare, summand)]
@@ -63,10 +61,8 @@ def telescoped(
     if degree > _HIGHEST_DEGREE:
         return None
     basis = [field(k) ** place for place in range(degree + 1)]
-    columns = [(a * x.shifted(k, 1) - b * x).by_powers([k]) for x in basis]
-    columns += [side.by_powers([k]) for side in sides]
-    degrees = sorted({powers for column in columns for powers in column}, reverse=True)
-    values = solved([[column.get(powers) or field(0) for column in columns] for powers in degrees])
+    differences = [a * x.shifted(k, 1) - b * x for x in basis]
+    values = combination_of([*differences, *sides[:-1]], sides[-1], k)
     if values is None:
         return None
     x = sum((value * monomial for value, monomial in zip(values, basis, strict=False)), field(0))

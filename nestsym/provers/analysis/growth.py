@@ -6,8 +6,6 @@ unbounded monomials. Other atoms converge, or stay between -1 and 1.
 
 from __future__ import annotations
 
-from collections import Counter
-from dataclasses import dataclass
 from functools import reduce
 from operator import add
 
@@ -20,8 +18,9 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import NUMBER, Term, as_term
 from nestsym.provers.analysis import laws
-from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
+from nestsym.provers.analysis.algebra import Ratio, product, ratio_of
 from nestsym.provers.analysis.context import Split
+from nestsym.provers.analysis.monomials import Lead, Monomial, over, spelled
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import RELATION, Sign, sign_of
 from nestsym.provers.analysis.steps import (
@@ -45,9 +44,6 @@ from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.evident import EvidentSigns
 from nestsym.provers.equations import balanced_sum
 
-# Scales with their exponents, in a fixed order.
-Monomial = tuple[tuple[Term, int], ...]
-
 _MOST_TERMS = 1500
 _LARGEST_MULTIPLE = 16
 
@@ -60,35 +56,11 @@ class Oscillates(ProofFailed):
     """A factor that has no limit stands in a leading term."""
 
 
-def over(above: Monomial, below: Monomial) -> Monomial:
-    powers = Counter(dict(above))
-    powers.subtract(dict(below))
-    return tuple(sorted(((s, k) for s, k in powers.items() if k), key=lambda item: item[0].key))
-
-
-def spelled(monomial: Monomial) -> Term:
-    return product(power(scale, k) if k > 0 else power(1 / scale, -k) for scale, k in monomial)
-
-
 def _whole_multiple(constant: Term) -> tuple[int, Term]:
     """A constant as an integer times a unit, so that exp(2x) and exp(-x) share a scale."""
     count = ratio_of(constant).factors()[0].numerator
     count = count if 0 < abs(count) <= _LARGEST_MULTIPLE else 1
     return count, (ratio_of(constant) / count).term()
-
-
-@dataclass(frozen=True)
-class Lead:
-    """`equation` makes a term its scale times a cofactor, which `tends` to a value of this sign."""
-
-    scale: Monomial
-    equation: Theorem
-    tends: Theorem
-    sign: Sign
-
-    @property
-    def cofactor(self) -> Term:
-        return right(self.equation).args[1]
 
 
 class Growth:

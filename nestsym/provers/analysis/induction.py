@@ -13,7 +13,8 @@ from nestsym.kernel.terms import INT, KernelError, Operator, Term, as_term, subs
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.cases import splitting
 from nestsym.provers.analysis.context import Context, Split
-from nestsym.provers.analysis.normal_form import normal, same
+from nestsym.provers.analysis.equalities import same
+from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.steps import (
     b,
     by_logic,
@@ -126,7 +127,7 @@ def _step(claim: Term, goal: Term, context: Context) -> Theorem:
 
 
 def _inherited(relation: Operator) -> Term:
-    """z and w are related as x and y are, if z - w = c (x - y) + b and c and b have the right signs."""
+    """z and w are related as x and y are, if z - w = c (x - y) + b with the right signs."""
     x, y, z, w = map(symbol, "xyzw")
     size = TRUE if relation is Eq else c > 0 if relation in (Lt, Gt) else c >= 0
     known = And(relation(x, y), Eq(z - w, c * (x - y) + b), _WEAK[relation](b, 0), size)

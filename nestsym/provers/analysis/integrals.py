@@ -11,14 +11,11 @@ from nestsym.kernel.citations.integrals import bell
 from nestsym.kernel.language.calculus import (
     HAS_INTEGRAL,
     INTEGRAL,
-    INTEGRAL_FROM,
-    INTEGRAL_OVER_LINE,
-    integrable,
     strictly_between,
 )
-from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually
+from nestsym.kernel.language.limits import REAL_FUNCTION
 from nestsym.kernel.language.logic import And, Eq, Not, between
-from nestsym.kernel.language.numbers import Max, Min, cos, pi, sin, tan
+from nestsym.kernel.language.numbers import Max, Min, cos, pi, sin, sqrt, tan
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, substitute, subterms, symbol
 from nestsym.provers.analysis.algebra import is_zero, ratio_of
@@ -27,25 +24,22 @@ from nestsym.provers.analysis.antiderivatives import (
     primitive_of,
     without_known_abs,
 )
+from nestsym.provers.analysis.branches import kinks
 from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.derivatives import slope, with_slope
+from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.limits import deny_tends, tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
-from nestsym.provers.analysis.normal_form import guessed_normal, kinks, same
-from nestsym.provers.analysis.series import decay_power
+from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
 from nestsym.provers.analysis.steps import (
     by_logic,
     chained,
     flipped,
     for_all,
-    instance,
     right,
-    then,
     use,
-    within,
 )
 from nestsym.provers.analysis.tails import value_in
 from nestsym.provers.core import ProofFailed
@@ -99,8 +93,12 @@ def value_given(has: Theorem) -> Term:
     return has.formula.args[3]
 
 
-def _equation(has: Theorem) -> Theorem:
-    return use("integral_value", has, **dict(zip("fabu", has.formula.args, strict=True)))
+def _parts(has: Theorem) -> dict[str, Term]:
+    return dict(zip("fabu", has.formula.args, strict=True))
+
+
+def equation_of(has: Theorem) -> Theorem:
+    return use("integral_value", has, **_parts(has))
 
 
 def _with_value(has: Theorem, equation: Theorem) -> Theorem:
@@ -111,7 +109,7 @@ def _with_value(has: Theorem, equation: Theorem) -> Theorem:
         has,
         equation,
         v=right(equation),
-        **dict(zip("fabu", has.formula.args, strict=True)),
+        **_parts(has),
     )
 
 
@@ -135,10 +133,10 @@ def has_integral(integral: Term, context: Context) -> Theorem:
 def integral_value(integral: Term, context: Context) -> Theorem:
     if rules.alike(integral, bell(integral.args[2])) and not is_zero(integral.args[2]):
         raise ProofFailed("this integral is the standard one")
-    return _equation(has_integral(integral, context))
+    return equation_of(has_integral(integral, context))
 
 
-def _scaled(span: Span, factor: Term, other: Term, known: Theorem | None = None) -> Theorem:
+def scaled_from(span: Span, factor: Term, other: Term, known: Theorem | None = None) -> Theorem:
     """From the integral of the lambda `other`, of which the integrand is a multiple."""
     x = span.x
     agree = span.between_ends(
@@ -152,16 +150,28 @@ def _scaled(span: Span, factor: Term, other: Term, known: Theorem | None = None)
 
 def _without_branches(span: Span) -> Theorem:
     x, body = span.x, span.function(span.x)
-    if not kinks(body, x):
-        raise ProofFailed("the integrand has no branches")
     plain = guessed_normal(body, span.open)
+    if not kinks(body, x) and not kinks(plain, x) and not _hides_branches(body, plain):
+        raise ProofFailed("the integrand has no branches")
     if changes := kinks(plain, x):
         with suppress(ProofFailed):
             return _in_pieces(span, changes)
         for kink in changes:
-            span.open.own.append(sign_of(kink, span.open)[1])
+            try:
+                span.open.own.append(sign_of(kink, span.open)[1])
+            except Split as split:
+                raise ProofFailed("the integrand changes its branch") from split
         plain = without_known_abs(plain, span.open)
-    return _scaled(span, as_term(1), LAMBDA(x, plain))
+    return scaled_from(span, as_term(1), LAMBDA(x, plain))
+
+
+def _hides_branches(body: Term, plain: Term) -> bool:
+    """Whether the root of a square has gone from the normal form."""
+    roots = [
+        sum(node.op is sqrt and bool(node.free) for node in subterms(form))
+        for form in (body, plain)
+    ]
+    return roots[0] > roots[1]
 
 
 def _zeros(term: Term, span: Span) -> Iterator[Term]:
@@ -184,7 +194,9 @@ def _in_pieces(span: Span, changes: list[Term]) -> Theorem:
     for point in (zero for kink in changes for zero in _zeros(kink, span)):
         outside = (Eq(ratio_of(point - end).term(), 0) for end in (low, high))
         if not any(map(context.holds, (*outside, point <= low, point >= high))):
-            context.demand(low < point), context.demand(point < high)
+            # A point that may lie outside raises the cases that tell.
+            for side in (low < point, point < high):
+                context.demand(side)
             first, second = (
                 has_integral(INTEGRAL(function, *ends), context)
                 for ends in ((low, point), (point, high))
@@ -209,7 +221,7 @@ def _beta(span: Span) -> Theorem:
         raise ProofFailed("this is not a beta integral")
     known = use("beta_integral", span.context.demand, m=m, n=n)
     other = known.formula.args[0]
-    return _scaled(span, guessed_normal(body / other(x), span.open), other, known)
+    return scaled_from(span, guessed_normal(body / other(x), span.open), other, known)
 
 
 def _checked_slope(span: Span, primitive: Term, inside: Context) -> Theorem:
@@ -242,7 +254,8 @@ def _by_antiderivative(span: Span) -> Theorem:
     return use("integral_improper", inside, first, last, span.context.demand, **values)
 
 
-def _exists_in_either_order(function: Term, low: Term, high: Term, context: Context) -> Theorem:
+def _exists_in_either_order(integral: Term, context: Context) -> Theorem:
+    function, low, high = integral.args
     x = context.variable(REAL)
     inside = between(Min(low, high), x, Max(low, high))
     smooth = slope_of(function(x), x, context.fixing(x, inside))
@@ -253,7 +266,7 @@ def _exists_in_either_order(function: Term, low: Term, high: Term, context: Cont
 def _exists(span: Span) -> Theorem:
     x = span.x
     with suppress(ProofFailed, Split):
-        return _exists_in_either_order(span.function, span.low, span.high, span.context)
+        return _exists_in_either_order(INTEGRAL(span.function, span.low, span.high), span.context)
     inside = span.on_open(partial(slope_of, span.function(x), x))
     first, last = span.ends(span.function, _MILD_POWER)
     rate = LAMBDA(x, inside.formula.args[0](x).args[1].args[2])
@@ -273,10 +286,10 @@ def prove_integral(goal: Term, context: Context) -> Theorem:
     *ends, value = goal.args
     if rules.alike(value, INTEGRAL(*ends)):
         with suppress(ProofFailed, Split):
-            return _exists_in_either_order(*ends, context=context)
+            return _exists_in_either_order(INTEGRAL(*ends), context)
     found = has_integral(INTEGRAL(*ends), context)
     if rules.alike(value, INTEGRAL(*ends)):
-        return _with_value(found, flipped(_equation(found)))
+        return _with_value(found, flipped(equation_of(found)))
     return _with_value(found, context.analysis.prove(Eq(value_given(found), value), context))
 
 
@@ -298,80 +311,3 @@ def deny_integral(formula: Term, context: Context) -> Theorem:
         with suppress(ProofFailed):
             return by_logic(Not(formula), law, deny_tends(limit, context))
     raise ProofFailed("the integral was not shown to diverge")
-
-
-def unbounded_value(term: Term, context: Context) -> Theorem:
-    if term.op is INTEGRAL_OVER_LINE:
-        halves = instance("integral_over_line_value", f=term.args[0])
-        return then(halves, lambda total: context.analysis.evaluate(total, context))
-    function, end = term.args
-    t = context.variable(REAL)
-    ends = (end, t) if term.op is INTEGRAL_FROM else (-t, end)
-    found = tends(LAMBDA(t, INTEGRAL(function, *ends)), context)
-    return use(f"{term.op.name}_value", found, f=function, a=end, u=value_in(found))
-
-
-def expanded_integral(integral: Term, expansion: Expansion) -> Theorem:
-    """An integral with no elementary value, whose upper end is large."""
-    function, low, high = integral.args
-    tail, growth = expansion.tail, expansion.growth
-    if tail.n in function.free | low.free:
-        raise ProofFailed("the integrand varies with the end of the interval")
-    if rules.alike(integral, bell(high)):
-        sign = expansion.sign(high)[0]
-        gauss = instance("gaussian_integral")
-        known = rules.conclude(gauss.formula.args[sign < 0], gauss)
-        return growth.converging(_along(known, sign * high, expansion))
-    span = Span(integral, tail)
-    for known in _classical(span, tail.constants):
-        with suppress(ProofFailed):
-            other = known.formula.args[0](tail.n).args[0]
-            factor = guessed_normal(function(span.x) / other(span.x), span.open)
-            equation = _equation(_scaled(span, factor, other))
-            return within(equation, growth.converging(_along(known, high, expansion)))
-    return growth.converging(
-        _along(converges(INTEGRAL_FROM(function, low), tail.constants), high, expansion)
-    )
-
-
-def _along(known: Theorem, high: Term, expansion: Expansion) -> Theorem:
-    function, value = known.formula.args
-    return expansion.tail.law(
-        "limit_compose_function", known, expansion.grows(high), F=function, g=high, a=value
-    )
-
-
-def _classical(span: Span, context: Context) -> Iterator[Theorem]:
-    """The integrals from 0 of x^n exp(-c x) and of sin(c x)/x that the integrand may match."""
-    x, body = span.x, span.function(span.x)
-    if span.low is not as_term(0):
-        return
-    if (rate := logarithmic_slope(body, x, span.open)) is not None:
-        line = ratio_of(rate * x, x)
-        n, c = line.coefficient(x, 0).term(), (-line.coefficient(x, 1)).term()
-        if line.is_polynomial_in(x) and line.degree(x) == 1 and n.sort is INT:
-            yield use("gamma_integral", context.demand, n=n, c=c)
-    for wave in (node for node in subterms(body) if node.op is sin):
-        if x not in (c := ratio_of(wave.args[0] / x).term()).free and context.holds(c > 0):
-            yield use("dirichlet_integral", context.demand, c=c)
-
-
-def converges(integral: Term, context: Context) -> Theorem:
-    """That an integral up to infinity exists, whatever its value."""
-    function, low = integral.args
-    t = context.variable(REAL)
-    finite = context.analysis.prove(Eventually(integrable(function, low, t), t), context)
-    for p in decay_power(function, context):
-        with suppress(ProofFailed, Split):
-            small = tends(LAMBDA(t, t**p * function(t)), context)
-            return use(
-                "integral_power_test",
-                finite,
-                small,
-                context.demand,
-                f=function,
-                a=low,
-                p=p,
-                u=value_in(small),
-            )
-    raise ProofFailed("the integral was not shown to converge")

@@ -25,7 +25,7 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms, symbol
 from nestsym.provers.analysis.estimates import enclosed
-from nestsym.provers.analysis.steps import cited, instance, reflexive, use, within
+from nestsym.provers.analysis.steps import by_arithmetic, cited, instance, reflexive, use, within
 from nestsym.provers.facts import atoms
 
 x, y = symbol("x"), symbol("y")
@@ -68,6 +68,14 @@ def root_as_exponential() -> Theorem:
         instance("exp_positive", x=half),
     )
     return rules.decide((x > 0) >> Eq(sqrt(x), exp(half)), *laws)
+
+
+@cache
+def root_of_square() -> Theorem:
+    z = symbol("z")
+    known = And(Eq(x, z * y**2), z > 0)
+    laws = (cited("square_root"), instance("square_root", x=z))
+    return by_arithmetic(known >> Eq(sqrt(x), sqrt(z) * abs(y)), *laws)
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import partial
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import beside
 from nestsym.kernel.language.limits import (
+    EVENTUALLY,
     TENDS_TO,
     TENDS_TO_INFINITY,
     Eventually,
@@ -116,14 +117,15 @@ def tends(function: Term, context: Context) -> Theorem:
 
 def _by_parity(function: Term, context: Context) -> Theorem:
     tail = approach(function, context)
-    halves = (partial(Expansion.limit, term=function(2 * tail.n + rest)) for rest in (0, 1))
-    even, odd = map(tail.precisely, halves)
+    law = instance("limit_interleaved", f=function, k=0)
+    halves = (half.args[0](tail.n) for half in law.formula.args[0].args)
+    even, odd = (tail.precisely(partial(Expansion.limit, term=half)) for half in halves)
     if even.formula.op is TENDS_TO and odd.formula.op is TENDS_TO:
         with suppress(ProofFailed):
             odd = with_value(
                 odd, context.analysis.prove(Eq(value_in(odd), value_in(even)), context)
             )
-            return use("limit_even_and_odd", even, odd, u=function, a=value_in(even))
+            return use("limit_interleaved", even, odd, f=function, k=0, a=value_in(even))
     raise Oscillates("the even and the odd terms part")
 
 
@@ -213,7 +215,7 @@ def limit_at_value(term: Term, context: Context) -> Theorem:
     t, from_right, from_left = beside(point, function, within)
     try:
         law, side = "limit_at_right", from_right
-        known = prove_eventually(Eventually(within(from_right), t), context)
+        known = prove_eventually(EVENTUALLY(LAMBDA(t, within(from_right))), context)
     except ProofFailed:
         law, side = "limit_at_left", from_left
         known = prove_eventually(Eventually(Not(within(from_right)), t), context)

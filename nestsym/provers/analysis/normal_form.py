@@ -10,7 +10,7 @@ from flint import fmpz
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, collected, linear_parts
-from nestsym.kernel.language.logic import Eq, If, Implies, Not
+from nestsym.kernel.language.logic import Eq, If, Implies
 from nestsym.kernel.language.numbers import (
     ABS,
     MAX,
@@ -41,10 +41,10 @@ from nestsym.kernel.terms import (
     Operator,
     Term,
     as_term,
-    subterms,
 )
 from nestsym.provers.analysis import laws, shifts
-from nestsym.provers.analysis.algebra import Ratio, is_zero, power, ratio_of
+from nestsym.provers.analysis.algebra import Ratio, power, ratio_of
+from nestsym.provers.analysis.branches import branches, square_forms
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.estimates import bounds
 from nestsym.provers.analysis.steps import (
@@ -79,24 +79,6 @@ def guessed_normal(term: Term, context: Context) -> Term:
     """The normal form where nothing is singular, for proposals that are checked later."""
     guesser = context.once(guessed_normal, lambda: Normaliser(context, rules.assume))
     return right(guesser.normal(term))
-
-
-def same(left: Term, other: Term, context: Context) -> Theorem:
-    """A proof that two terms are equal."""
-    if rules.alike(left, other):
-        return rules.conclude(Eq(left, other), reflexive(left))
-    if is_zero(left - other):
-        return by_algebra(left, other, context.demand)
-    gap = normal(left - other, context)
-    if right(gap) is not as_term(0):
-        gap = then(gap, lambda term: shifts.as_factorials(term, context))
-        gap = then(gap, lambda term: normal(term, context))
-    if right(gap) is not as_term(0):
-        try:
-            gap = chained(gap, context.prove(Eq(right(gap), 0)))
-        except ProofFailed:
-            return context.prove(Eq(left, other))
-    return use(Eq(laws.x - laws.y, 0) >> Eq(laws.x, laws.y), gap, x=left, y=other)
 
 
 class Normaliser:
@@ -229,7 +211,7 @@ class Normaliser:
         return within(equation, chained(atom, as_power))
 
     def _signed_factors(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
-        """A sign, and primes and irreducible polynomials, turned to be positive where that shows."""
+        """A sign, and primes and irreducible polynomials, made positive where that shows."""
         content, polynomials = ratio_of(term).factors()
         sign, factors = (content > 0) - (content < 0), _primes(abs(content))
         for polynomial, count in polynomials:
@@ -242,13 +224,11 @@ class Normaliser:
     def _logarithm(self, node: Term) -> Theorem | None:
         (argument,) = node.args
         sign, factors = self._signed_factors(argument)
-        signs = [(self.context.holds(factor > 0), count) for factor, count in factors]
-        positive = [(known, count) for known, count in signs if known]
+        positive = [
+            (known, k) for factor, k in factors if (known := self.context.holds(factor > 0))
+        ]
         if sign != 1 or len(positive) < len(factors):
             return None
-        positive = [
-            (rules.conclude(f > 0, p), k) for (f, _), (p, k) in zip(factors, positive, strict=True)
-        ]
         whole, logarithm = laws.positive_product(positive)
         regrouped = by_algebra(argument, whole.formula.args[0], self.need)
         equation = chained(with_arguments(node, lambda _: regrouped), logarithm)
@@ -269,7 +249,17 @@ class Normaliser:
         return positive and use(law, positive, x=node.args[0], y=node.args[-1])
 
     def _root(self, node: Term) -> Theorem | None:
-        return self._again(self._as_exponential(node))
+        return self._again(self._root_of_square(node) or self._as_exponential(node))
+
+    def _root_of_square(self, node: Term) -> Theorem | None:
+        (square,) = node.args
+        for factor, root in square_forms(square):
+            with suppress(ProofFailed):
+                equation = self.context.prove(Eq(square, factor * root**2))
+                return use(
+                    laws.root_of_square(), equation, self.context.prove, x=square, y=root, z=factor
+                )
+        return None
 
     def _power(self, node: Term) -> Theorem | None:
         base, exponent = node.args
@@ -372,22 +362,6 @@ class Normaliser:
                 if known := self.context.holds(test):
                     return self._again(by_logic(Eq(node, value), known))
         return None
-
-
-def kinks(term: Term, x: Term) -> list[Term]:
-    """Terms at whose zeros this one changes its branch as x varies."""
-    nodes = (node for node in subterms(term, under_binders=False) if x in node.free)
-    tests = (branches(node)[0][0] for node in nodes if node.op in (ABS, MAX, MIN))
-    return [test.args[0] - test.args[1] for test in tests]
-
-
-def branches(node: Term) -> list[tuple[Term, Term]]:
-    """The two values of an absolute value, an extreme or a choice, each with its condition."""
-    if node.op is If:
-        return [(node.args[0], node.args[1]), (Not(node.args[0]), node.args[2])]
-    first, second = (node.args[0], -node.args[0]) if node.op is ABS else node.args
-    larger, smaller = (second, first) if node.op is MIN else (first, second)
-    return [(first >= second, larger), (first <= second, smaller)]
 
 
 def _primes(number: Fraction) -> list[tuple[Term, int]]:

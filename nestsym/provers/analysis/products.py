@@ -2,7 +2,7 @@
 
 from nestsym.kernel.canonical import collected
 from nestsym.kernel.language.logic import And, Eq, ForAll, Ne, between
-from nestsym.kernel.language.numbers import POW, exp, factorial
+from nestsym.kernel.language.numbers import POW, exp, factorial, log
 from nestsym.kernel.language.ranges import PRODUCT, SEQUENCE, Sum
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term, symbol
@@ -15,7 +15,7 @@ from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.steps import right, then, use
 from nestsym.provers.analysis.sums import index_of, sum_value, termwise
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.proof import Proof, lemma
+from nestsym.provers.proof import Proof, at, lemma
 
 f, g = symbol("f", SEQUENCE), symbol("g", SEQUENCE)
 a, b, j = (symbol(name, INT) for name in "abj")
@@ -27,6 +27,26 @@ def product_telescopes(proof: Proof) -> None:
     with proof.induction(b, a - 1) as cases:
         cases.step.use(cases.step.have(_STEPS))
         cases.by(*range_lemmas.PRODUCTS)
+
+
+_POSITIVE = ForAll(j, f(j) > 0, where=between(a, j, b))
+_LOGARITHMS = Sum(log(f(j)), (j, a, b))
+
+
+@lemma(And(a - 1 <= b, _POSITIVE) >> Eq(PRODUCT(f, a, b), exp(_LOGARITHMS)))
+def product_by_logarithms(proof: Proof) -> None:
+    with proof.induction(b, a - 1) as cases:
+        cases.base.by(at("exp_zero", x=Sum(log(f(j)), (j, a, a - 1))))
+        cases.step.use(cases.step.have(_POSITIVE))
+        cases.step.by(at("exp_sum", x=_LOGARITHMS, y=log(f(b + 1))), at("exp_log", x=f(b + 1)))
+        cases.by(*range_lemmas.PRODUCTS, *range_lemmas.SUMS)
+
+
+def as_exponential(total: Term, context: Context) -> Theorem:
+    """A product of positive factors, as the exponential of a sum."""
+    ends = dict(zip("fab", total.args, strict=True))
+    law = product_by_logarithms.fact().theorem
+    return use(law, lambda goal: context.analysis.prove(goal, context), **ends)
 
 
 @remembered

@@ -65,7 +65,8 @@ def aligned(term: Term, context: Context, need: Prove) -> Theorem | None:
 
 
 def _span(members: dict[Term, Offsets]) -> int:
-    return max(max(column) - min(column) for column in zip(*members.values(), strict=True))
+    columns: Iterator[Offsets] = zip(*members.values(), strict=True)
+    return max(max(column) - min(column) for column in columns)
 
 
 def _aligned_family(
@@ -82,7 +83,7 @@ def _aligned_family(
             # From the largest, the others are reached without dividing by the lower index.
             chosen = max(o[1] for o in members.values()) - offsets[1]
             others = max(o[0] - o[1] for o in members.values()) - (offsets[0] - offsets[1])
-            yield atom, _binomial_raised(*atom.args, chosen, others, need)
+            yield atom, _binomial_raised(atom.args[0], atom.args[1], chosen, others, need)
         else:
             yield atom, lowered(atom, steps, need)
 
@@ -129,7 +130,7 @@ def trimmed(total: Term, first: int, last: int, need: Prove) -> Theorem:
 def written_out(atom: Term, context: Context) -> Theorem | None:
     """A short sum or product term by term, or a binomial coefficient that is a polynomial."""
     if atom.op is binomial:
-        return _plain_binomial(*atom.args, context)
+        return _plain_binomial(atom.args[0], atom.args[1], context)
     if atom.op is factorial:
         return None
     function, low, high = atom.args

@@ -12,9 +12,11 @@ from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, symbol
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import Ratio, ratio_of
+from nestsym.provers.analysis.branches import kinks
 from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.estimates import literal
-from nestsym.provers.analysis.normal_form import guessed_normal, kinks, normal, same
+from nestsym.provers.analysis.normal_form import guessed_normal, normal
 from nestsym.provers.analysis.steps import (
     Prove,
     by_logic,

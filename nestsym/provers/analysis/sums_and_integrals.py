@@ -10,8 +10,9 @@ from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term
 from nestsym.provers.analysis.antiderivatives import primitive_of
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.derivatives import derivative, slope, with_slope
+from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import tends
-from nestsym.provers.analysis.normal_form import normal, same
+from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.steps import by_logic, for_all, joined, right, use
 from nestsym.provers.analysis.tails import value_in
 from nestsym.provers.core import ProofFailed
@@ -23,7 +24,7 @@ def at_real(function: Term, value: Term) -> Term:
     return right(rules.rewrite(body, rules.assume(Eq(index, value))))
 
 
-def integral_error(total: Term, order: int, context: Context) -> Theorem:
+def gap_to_integral(total: Term, order: int, context: Context) -> Theorem:
     """|total - estimate| <= bound for a sum or a series, from derivatives up to `order`."""
     function, low, *high = total.args
     x = context.variable(REAL)
@@ -62,7 +63,7 @@ def _steady_sign(term: Term, inside: Context) -> tuple[int, Theorem]:
 
 def first_order_bounds(total: Term, context: Context) -> Theorem:
     """Bounds on a sum or a series of monotone terms, each in its normal form."""
-    known = integral_error(total, 2, context)
+    known = gap_to_integral(total, 2, context)
     distance, bound = (known.formula if total.op is SUM else known.formula.args[1]).args
     estimate = distance.args[0].args[1]
     low, high = (normal(estimate + sign * bound, context) for sign in (-1, 1))
