@@ -3,6 +3,7 @@
 import re
 import runpy
 import traceback
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -131,7 +132,10 @@ def latex(*names: str | Path | Entry, style: str = "formula") -> str:
     """Checked claims as LaTeX: each `formula`, its `derivation`, or `macros` that name them."""
     from nestsym.report.manuscript import manuscript_latex
 
-    return manuscript_latex(verify(*names), style)
+    results = verify(*names)
+    for caution in filter(None, (result.caution for result in results)):
+        warnings.warn(caution, stacklevel=2)
+    return manuscript_latex(results, style)
 
 
 def _by_name(work: Callable[[Entry], _Outcome], name: str) -> _Outcome:
@@ -146,7 +150,7 @@ def for_each(
     So `work` must be importable, and what it returns must be plain data.
     """
     if len(entries) < _WORTH_SHARING or any(entry.source for entry in entries):
-        outcomes = []
+        outcomes: list[_Outcome] = []
         for entry in entries:
             progress(f"{entry.id} ({len(outcomes) + 1} of {len(entries)})")
             outcomes.append(work(entry))

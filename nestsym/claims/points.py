@@ -1,12 +1,13 @@
 """Values that people write for symbols, as kernel terms, as numbers and as text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from nestsym.claims.entries import Values
 from nestsym.kernel.language.logic import If
 from nestsym.kernel.language.matrices import Matrix
 from nestsym.kernel.terms import INT, LAMBDA, MATRIX, Arrow, Term, as_term, symbol
+from nestsym.notation.latex import as_latex
 from nestsym.notation.text import as_text
 
 
@@ -44,22 +45,28 @@ def point_of(values: Values) -> dict[Term, Term]:
     return {key: value_term(key, value) for key, value in values.items() if is_exact(key, value)}
 
 
-def named_values(values: Values) -> dict[str, Term]:
-    """A point for display, with a listed sequence spelled out: Delta_1, Delta_2, ..."""
-    named: dict[str, Term] = {}
+def _spelled_out(values: Values) -> Iterator[tuple[str, Term, Term]]:
+    """Each name, what it names and its value. A listed sequence gives Delta_1, Delta_2, ..."""
     for variable, value in values.items():
         if not is_exact(variable, value):
             continue
         arrow = variable.sort
         if isinstance(arrow, Arrow) and len(arrow.inputs) == 1 and not isinstance(value, Term):
             for index, item in _indexed(value).items():
-                named[f"{variable.name}_{index}"] = _tabulated(item, (), arrow.output)
+                yield (
+                    f"{variable.name}_{index}",
+                    variable(index),
+                    _tabulated(item, (), arrow.output),
+                )
         elif isinstance(arrow, Arrow) and arrow.output is not MATRIX and isinstance(value, list):
-            named[variable.name] = Matrix(value)
+            yield variable.name, variable, Matrix(value)
         else:
-            named[variable.name] = value_term(variable, value)
-    return named
+            yield variable.name, variable, value_term(variable, value)
 
 
 def point_text(values: Values) -> dict[str, str]:
-    return {name: as_text(value) for name, value in named_values(values).items()}
+    return {name: as_text(value) for name, _, value in _spelled_out(values)}
+
+
+def point_latex(values: Values) -> list[str]:
+    return [f"{as_latex(named)} = {as_latex(value)}" for _, named, value in _spelled_out(values)]

@@ -5,7 +5,7 @@ from typing import Any
 
 from nestsym.claims.cross_checks import CrossCheck
 from nestsym.claims.entries import Claim, Entry, Values
-from nestsym.claims.points import point_text
+from nestsym.claims.points import point_latex, point_text
 from nestsym.kernel.terms import Term
 from nestsym.kernel.verdicts import Verdict
 from nestsym.notation.escaping import latex_text
@@ -38,6 +38,24 @@ class Result:
         return self.entry.id
 
     @property
+    def says(self) -> str:
+        return self.entry.says
+
+    @property
+    def misprint(self) -> str | None:
+        return self.entry.misprint
+
+    @property
+    def caution(self) -> str | None:
+        """Why the formula must not be copied as it stands, if it must not."""
+        if self.verdict is Verdict.CONDITIONAL:
+            return f"{self.id} requires {' and '.join(self.requires)}"
+        if self.verdict in (Verdict.REFUTED, Verdict.SUPPORTED, Verdict.UNDECIDED):
+            instead = f"; use {self.correction.id}" if self.correction else ""
+            return f"{self.id} is {self.verdict}, not proved{instead}"
+        return None
+
+    @property
     def counterexample(self) -> dict[str, str] | None:
         return None if self.point is None else point_text(self.point)
 
@@ -59,12 +77,12 @@ class Result:
             "id": self.id,
             "verdict": self.verdict.value,
             "ok": self.ok,
-            "says": self.entry.says,
+            "says": self.says,
             "latex": self.entry.latex(),
             "hypotheses": [as_text(hypothesis) for hypothesis in hypotheses],
             "counterexample": self.counterexample,
             "correction": self.correction and self.correction.id,
-            "misprint": self.entry.misprint,
+            "misprint": self.misprint,
             "requires": self.requires,
             "uses": list(self.uses),
             "cites": list(self.cites),
@@ -74,5 +92,13 @@ class Result:
         }
 
     def _repr_latex_(self) -> str:
-        label = rf"\text{{{latex_text(self.id)}: {self.verdict}}}"
-        return rf"$\displaystyle {label} \qquad {self.entry.latex()}$"
+        rows = [rf"\text{{{latex_text(self.id)}: {self.verdict}}} \qquad {self.entry.latex()}"]
+        if isinstance(self.entry, Claim):
+            for lead, terms in (
+                ("given", self.entry.hypotheses),
+                ("requires", self.entry.requires),
+            ):
+                rows += [rf"\quad \text{{{lead} }} {as_latex(term)}" for term in terms]
+        if point := point_latex(self.point or {}):
+            rows.append(r"\quad \text{fails at } " + r",\; ".join(point))
+        return r"$\displaystyle \begin{aligned} & " + r" \\ & ".join(rows) + r" \end{aligned}$"

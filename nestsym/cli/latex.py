@@ -25,12 +25,8 @@ def run(arguments: Namespace) -> int:
 
     results = verify(*arguments.names)
     text = manuscript_latex(results, arguments.style or "formula")
-    for result in results:
-        if result.verdict == "conditional":
-            print(f"{result.id} requires {' and '.join(result.requires)}", file=sys.stderr)
-        elif result.verdict in ("refuted", "supported", "undecided"):
-            instead = f"; use {result.correction.id}" if result.correction else ""
-            print(f"{result.id} is {result.verdict}, not proved{instead}", file=sys.stderr)
+    for caution in filter(None, (result.caution for result in results)):
+        print(caution, file=sys.stderr)
     if arguments.output:
         with replacing(arguments.output) as draft:
             draft.write_text(text + "\n", encoding="utf-8")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from nestsym.claims.checks.sides import computed_sides
-from nestsym.claims.entries import Claim, Defines, defining_equations
-from nestsym.claims.points import named_values, point_of
+from nestsym.claims.entries import Claim, Defines, Values, defining_equations
+from nestsym.claims.points import point_latex, point_of, point_text
 from nestsym.claims.results import Result
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, linear_parts
@@ -174,7 +174,7 @@ def _argument(lemma: Lemma) -> Argument:
 
 def _notation(terms: Iterable[Term], shown: Iterable[object] = ()) -> list[Term]:
     """The definitions that the terms mention, and those that they mention in turn."""
-    found, pending, equations = set(shown), list(terms), []
+    found, pending, equations = set(shown), list(terms), list[Term]()
     while pending:
         for node in subterms(pending.pop(0)):
             if isinstance(node.op, Definition) and node.op not in found:
@@ -206,17 +206,9 @@ def _value(side: Term, point: dict[Term, Term]) -> str | None:
     return "[" + ", ".join(f"[{', '.join(row)}]" for row in entries) + "]"
 
 
-def _point(result: Result) -> list[Formula]:
-    symbols = {
-        variable.name: variable for variable in result.point or () if isinstance(variable, Term)
-    }
-    formulas = []
-    for name, value in named_values(result.point or {}).items():
-        base, _, index = name.rpartition("_")
-        variable = symbols[name] if name in symbols else symbols[base](int(index))
-        text, latex = f"{name} = {as_text(value)}", f"{as_latex(variable)} = {as_latex(value)}"
-        formulas.append(Formula(text, latex))
-    return formulas
+def _point(values: Values) -> list[Formula]:
+    texts = (f"{name} = {value}" for name, value in point_text(values).items())
+    return list(map(Formula, texts, point_latex(values)))
 
 
 def explain(result: Result) -> Explanation:
@@ -241,7 +233,7 @@ def explain(result: Result) -> Explanation:
                 (*entry.terms, *given), entry.definitions if isinstance(entry, Defines) else ()
             )
         ),
-        counterexample=_point(result),
+        counterexample=_point(result.point or {}),
         sides=_sides(claim, result) if claim else None,
         derived=None if result.derived is None else Formula.of(result.derived),
         corrects=claim.corrects.id if claim and claim.corrects else None,

@@ -161,7 +161,7 @@ def claimed_limits_solve_eq49(proof: Proof) -> None:
 
 
 def rule(x: Term, y_above: Term) -> Term:
-    return complexity_ratio_step(epsilon(i), epsilon(i + 1), x, y_above)
+    return as_term(complexity_ratio_step(epsilon(i), epsilon(i + 1), x, y_above))
 
 
 x_i, y_next = real("x_i", "x_i"), real("y_next", "y_{i+1}")

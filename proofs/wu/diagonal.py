@@ -9,6 +9,7 @@ from nestsym.claims.api import (
     Limit,
     Proof,
     Script,
+    TermLike,
     between,
     define,
     lemma,
@@ -75,7 +76,7 @@ def _(proof: Proof) -> None:
         countries.by(degree_in_group.at(g=own, i=k))
 
 
-DIAGONAL = {"b": 0, "c": M() / N, "s": 0, "t": N}
+DIAGONAL: dict[str, TermLike] = {"b": 0, "c": M() / N, "s": 0, "t": N}
 P = define("P", i * M() / N, [i], "P_{#1 x}")
 R = define("R", alpha * N / M(), [alpha], "R_{#1 y}")
 

@@ -113,7 +113,7 @@ def iterates_positive(proof: Proof) -> None:
 lag = integer("lag")
 
 
-def countries_match(step: Term, sweep: TermLike) -> Term:
+def countries_match(step: TermLike, sweep: TermLike) -> Term:
     return each(g, 1, m, ForAll(i, Eq(F(step, i), f(sweep, g)), where=country_in(g, i)))
 
 

@@ -138,14 +138,16 @@ def ratios_in_range(proof: Proof) -> None:
 
 
 def x_step(step: Term, group: Term) -> Term:
-    return fitness_ratio_step(
-        delta(group), delta(group + 1), y(step - 1, group), x(step, group - 1)
+    return as_term(
+        fitness_ratio_step(delta(group), delta(group + 1), y(step - 1, group), x(step, group - 1))
     )
 
 
 def y_step(step: Term, group: Term) -> Term:
-    return complexity_ratio_step(
-        epsilon(group), epsilon(group + 1), x(step, group), y(step, group + 1)
+    return as_term(
+        complexity_ratio_step(
+            epsilon(group), epsilon(group + 1), x(step, group), y(step, group + 1)
+        )
     )
 
 

@@ -74,7 +74,8 @@ def test_latex_is_in_the_papers_notation_and_order(capsys):
 
 def test_latex_says_when_a_formula_is_false(capsys):
     assert "use wu.6.corrected" in output(capsys, "latex", "wu.6").err
-    assert "% wu.6: refuted" in nestsym.latex("wu.6", style="macros")
+    with pytest.warns(UserWarning, match="use wu.6.corrected"):
+        assert "% wu.6: refuted" in nestsym.latex("wu.6", style="macros")
 
 
 def test_a_formula_is_a_sympy_relation():
@@ -89,3 +90,11 @@ def test_every_entry_has_a_sympy_form_and_renders_in_jupyter():
         if entry.terms:
             assert isinstance(entry.formula, sympy.Basic), entry.id
             assert entry.latex() in entry._repr_latex_()
+
+
+def test_a_result_renders_with_its_hypotheses_and_counterexample():
+    (result,) = nestsym.verify("wu.44")
+    shown = result._repr_latex_()
+    assert r"\text{given } n \geq 0" in shown
+    assert r"\text{requires } \Delta_{k + 1} > 0" in shown
+    assert r"\Delta_{2} = 0" in shown

@@ -54,7 +54,7 @@ def test_the_latex_report_compiles_without_overfull_lines(explained, tmp_path):
 def test_macros_and_derivations_compile_in_a_manuscript(tmp_path):
     names = ("wu.6", "wu.6.corrected", "wu.17", "wu.22")
     assert run(["latex", *names, "--macros", "-o", str(tmp_path / "formulas.tex")]) == 0
-    body = r"\[\wuSixCorrected\] \wuOneSeven" + "\n" + nestsym.latex(*names, style="derivation")
+    body = r"\[\wuSixCorrected\] \wuOneSeven" + "\n" + nestsym.latex(*names[1:], style="derivation")
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\input{formulas}"
     compile_tex(tmp_path, f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}")
 
