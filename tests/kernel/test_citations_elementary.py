@@ -10,7 +10,7 @@ from flint import arb, ctx
 from nestsym.kernel.citations import CITATIONS, elementary, powers
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import Eq
-from nestsym.kernel.language.numbers import IsInteger, exp, log, pi, sqrt
+from nestsym.kernel.language.numbers import exp, log, pi, sqrt
 from nestsym.kernel.terms import INT, as_term, substitute, symbol
 from nestsym.kernel.values import Undefined, Unknown
 
@@ -29,8 +29,6 @@ class Approximate(Evaluation):
         self.chance = chance
 
     def apply(self, op, values):
-        if op is IsInteger:
-            return self.compare(Eq, values[0], (arb(values[0]) + 0.5).floor())
         try:
             return super().apply(op, values)
         except Undefined:

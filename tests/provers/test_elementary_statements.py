@@ -50,6 +50,7 @@ TRUE = {
         "floor(sqrt(n^2 + n)) = n for n integer, n >= 0",
         "floor((n^3 - n)/6) = (n^3 - n)/6 for n integer",
         "n^2 - 3*m^2 != 2 for n integer, m integer",
+        "n^2 != 2*m^2 for n integer, m integer, m >= 1",
         "binomial(n + 1, k + 1) = binomial(n, k) + binomial(n, k + 1) for n integer, k integer",
     ],
     "by derivatives": [
@@ -60,6 +61,7 @@ TRUE = {
         "1 - (1 - p)^k >= p for 0 <= p <= 1, k >= 1",
         "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q)) >= 2*(p - q)^2 for 0 < p < 1, 0 < q < 1",
         "sin(x) >= x - x^3/6 for x >= 0",
+        "(1 - p)^20 <= exp(-20*p) for 0 <= p <= 1",
         "c > 1 for S = 1 - exp(-c*S), S > 0",
         "log(tanh(x))*log(cosh(x)) <= x for x >= 1",
     ],
@@ -93,6 +95,7 @@ FALSE = [
     "sin(x) > 0 for 0 < x < 3.1416",
     "n^2 - 61*m^2 != 1 for n integer, m integer, m >= 1",
     "2^n >= n^2 for n integer, n >= 0",
+    "8*n^3 != 27*m^3 for n integer, m integer, m >= 1",
 ]
 
 

@@ -4,7 +4,6 @@ from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.citations.powers import exponents
 from nestsym.kernel.language.logic import And, Eq, Iff, Ne
 from nestsym.kernel.language.numbers import (
-    IsInteger,
     atan,
     cos,
     cosh,
@@ -155,11 +154,6 @@ def special_angles() -> Term:
 @trigonometry
 def half_turns() -> Term:
     return And(Eq(sin(n * pi), 0), Eq(cos(n * pi), (-1) ** n))
-
-
-@trigonometry
-def sin_zeros() -> Term:
-    return Iff(Eq(sin(x), 0), IsInteger(x / pi))
 
 
 @trigonometry

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.language.logic import And, Eq, Ne, between
-from nestsym.kernel.language.numbers import binomial, exp, factorial, log, pi, sqrt
+from nestsym.kernel.language.numbers import binomial, exp, factorial, floor, log, pi, sqrt
 from nestsym.kernel.terms import INT, Term, symbol
 
 x, y, z = symbol("x"), symbol("y"), symbol("z")
@@ -83,6 +83,12 @@ def integer_power_product() -> Term:
 @exponents
 def integer_power_power() -> Term:
     return (Ne(x, 0) | And(m >= 0, n >= 0)) >> Eq((x**m) ** n, x ** (m * n))
+
+
+@textbook("Rational root theorem")
+def rational_root() -> Term:
+    j, k = symbol("j", INT), symbol("k", INT)
+    return And(k >= 1, Ne(m, 0), Eq(n**k, j * m**k)) >> Eq(floor(n / m) ** k, j)
 
 
 @law

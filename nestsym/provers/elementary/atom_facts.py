@@ -27,7 +27,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Term, as_term, symbol
 from nestsym.provers.analysis.steps import by_logic, instance, reflexive, right, use
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.exponentials import is_root
+from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.normal_forms import power_relation, relation_degree
 from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
@@ -35,7 +35,7 @@ from nestsym.provers.elementary.rewriting import Rewriter
 from nestsym.provers.elementary.samples import ANYWHERE
 
 x, y, u, v = map(symbol, "xyuv")
-_HIGHEST_ROOT = 12
+
 _MOST_PAIRED = 5
 
 
@@ -106,14 +106,14 @@ def _about(region: Region, atom: Term) -> Iterator[Theorem]:
         if not region.holds(args[0] > 0):
             for law in ("power_zero", "power_of_zero", "power_nonnegative"):
                 yield instance(law, x=args[0], y=args[1])
-    if op is POW and 0 < (relation_degree(atom) or 0) <= _HIGHEST_ROOT:
+    if op is POW and 0 < (relation_degree(atom) or 0) <= HIGHEST_ROOT:
         yield power_relation(Rewriter(region), atom)
 
 
 def _division_of_turn(angle: Term) -> Iterator[Theorem]:
     """The equations that make the sine and cosine of a rational multiple of pi algebraic."""
     turn = quotient(angle / pi)
-    if not turn.atoms and turn.content.denominator <= _HIGHEST_ROOT:
+    if not turn.atoms and turn.content.denominator <= HIGHEST_ROOT:
         for count in range(1, turn.content.denominator):
             yield from (instance(law, x=count * angle, y=angle) for law in ("sin_sum", "cos_sum"))
         yield rules.conclude(

@@ -23,7 +23,7 @@ from nestsym.kernel.terms import (
 )
 from nestsym.provers.analysis.steps import backward, by_logic, rewritten
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.exponentials import is_root
+from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.quotients import quotient, solved_for
 from nestsym.provers.elementary.region import (
     Goal,
@@ -38,7 +38,6 @@ from nestsym.provers.elementary.signs import ZERO, as_sign
 from nestsym.provers.elementary.solver import QUICK, solved
 from nestsym.provers.facts import atoms
 
-_HIGHEST_ROOT = 12
 _RECIPROCAL = "1/"
 
 
@@ -118,7 +117,7 @@ def by_removing_roots(goal: Goal) -> Iterator[Plan]:
     for root in filter(is_root, atoms(goal.term)):
         x, exponent = root.args
         degree = exponent.value.denominator
-        if x in goal.variables and x.sort is REAL and degree <= _HIGHEST_ROOT:
+        if x in goal.variables and x.sort is REAL and degree <= HIGHEST_ROOT:
             yield partial(through, goal, (x, x**degree), {x: POW(x, fmpq(1, degree))}, x >= 0)
             return
 

@@ -29,6 +29,8 @@ from nestsym.provers.elementary.signs import (
     Sign,
 )
 
+# Beyond this degree, the polynomial equation of a root is more than the solver can use.
+HIGHEST_ROOT = 12
 _LARGEST_FACTORED_BITS = 80
 _MOST_SUMMANDS = 16
 

@@ -115,8 +115,9 @@ def _induction(
 ) -> Theorem:
     """A formula where n has reached `start`, going up or down."""
     reached = _reached(n, start, direction)
-    beyond = region.search.region([*(h for h in region.hypotheses if n not in h.free), reached])
-    fixed = beyond.hypotheses[:-1]
+    fixed = [hypothesis for hypothesis in region.hypotheses if n not in hypothesis.free]
+    beyond = region.search.region([*fixed, reached])
+    # The other hypotheses about n stay in the claim. The step must carry them backwards.
     about = And(*(h for h in region.hypotheses if n in h.free and not beyond.holds(h)))
     claim, following = provided(about, formula), {n: n + direction}
 

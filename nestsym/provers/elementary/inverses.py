@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from math import lcm
 
+from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
-from nestsym.kernel.language.logic import And, Eq, Iff
+from nestsym.kernel.language.logic import And, Eq, Iff, Ne
 from nestsym.kernel.language.numbers import exp, floor, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
 from nestsym.provers.analysis.steps import by_algebra, instance, use
-from nestsym.provers.elementary.exponentials import is_root
+from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.quotients import Quotient, common_unit, product_of, quotient, scaled
-from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases
+from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, joined_cases
 from nestsym.provers.elementary.scaling import positive_multiple, unscaled
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
@@ -24,6 +26,7 @@ from nestsym.provers.elementary.signs import (
     stating,
     transferred,
 )
+from nestsym.provers.elementary.splitting import split
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.facts import atoms
 
@@ -55,9 +58,8 @@ def _compared(
     below, first, second = order(region, left, right)
     images = prove(region, stating(first - second, sign))
     above, *_ = order(region, right, left)
-    pattern = And(Iff(a < b, p < q), Iff(b < a, q < p), stating(p - q, sign)) >> stating(
-        a - b, sign
-    )
+    same_order = And(Iff(a < b, p < q), Iff(b < a, q < p))
+    pattern = And(same_order, stating(p - q, sign)) >> stating(a - b, sign)
     return use(pattern, below, above, images, a=left, b=right, p=first, q=second)
 
 
@@ -68,47 +70,53 @@ def _on_sides(goal: Goal, sides: tuple[Term, Term], order: Order, least: Sign) -
     if POSITIVE not in region.seen(left) | region.seen(right) and region.points:
         left, right = -right, -left
 
-    def directly(within: Region, _: Term, prove: Prover) -> Theorem:
-        if within is not region and within.hypotheses[-1] is not usable:
-            return prove(within, goal.formula)
+    def directly(within: Region, prove: Prover) -> Theorem:
         for side in (left, right):
             within.evident.learn(prove(within, stating(side, least)))
         signed = _compared(within, (left, right), goal.sign, order, prove)
         return transferred(by_algebra(goal.term, left - right, within.need), signed)
 
-    usable = stating(right, least)
-    if region.seen(left) in least and region.seen(right) in least:
-        yield partial(directly, region, goal.formula)
+    def where_it_applies(prove: Prover) -> Theorem:
+        usable, unusable = stating(right, least), stating(right, ~least)
+        first = rules.discharge(directly(region.where(usable), prove), usable)
+        second = rules.discharge(prove(region.where(unusable), goal.formula), unusable)
+        return joined_cases(region, goal.formula, [first, second])
+
+    seen = region.seen(left) | region.seen(right)
+    if seen in least:
+        yield partial(directly, region)
+    elif seen is NONNEGATIVE:
+        factors = (factor for side in sides for factor, _ in quotient(side).factors)
+        for factor in islice((factor for factor in factors if ZERO in region.seen(factor)), 1):
+            yield split(goal, [Ne(factor, 0), Eq(factor, 0)])
     elif region.seen(left) in least and POSITIVE in region.seen(right):
-        cases = [usable, stating(right, ~least)]
-        yield lambda prove: by_cases(region, goal.formula, cases, partial(directly, prove=prove))
+        yield where_it_applies
 
 
 def _two_sides(goal: Goal, chosen: Sequence[Term]) -> tuple[Term, Term] | None:
     """The term as a difference, by the signs of the coefficients of some atoms' monomials."""
-    groups = goal.parts.grouped(chosen)
-    summands = [factor * product_of(powers) for powers, factor in groups.items()]
+    groups = goal.parts.grouped(chosen).items()
+    summands = [quotient(factor).factored * product_of(powers) for powers, factor in groups]
+    left = [summand for summand in summands if NEGATIVE not in goal.region.seen(summand)]
     if len(summands) == 2:
-        first, second = (
-            summands if NEGATIVE not in goal.region.seen(summands[0]) else summands[::-1]
-        )
-        return first, -second
-    signs = [goal.region.seen(summand) for summand in summands]
-    left = [summand for summand, sign in zip(summands, signs, strict=True) if sign in NONNEGATIVE]
+        left = left[:1] or summands[:1]
     right = [summand for summand in summands if summand not in left]
     return (balanced_sum(left), -balanced_sum(right)) if left and right else None
 
 
+def _degree(root: Term) -> int:
+    return int(root.args[1].value.denominator)
+
+
 def by_logarithms(goal: Goal) -> Iterator[Plan]:
-    exponentials = [atom for atom in goal.parts.atoms if atom.op is exp and atom.free]
-    roots = [atom for atom in goal.parts.atoms if is_root(atom)]
-    single = [[atom] for atom in exponentials if any(inner.op is log for inner in atoms(atom))]
-    high = [root for root in roots if root.args[1].value.denominator > 12]
-    if [atom.args[0] for atom in exponentials] == goal.variables[:1] and len(goal.variables) == 1:
+    parts = goal.parts
+    exponentials = [atom for atom in parts.atoms if atom.op is exp and atom.free]
+    if len(goal.variables) == 1 and exponentials == [exp(*goal.variables)]:
         return  # Derivatives do better with a polynomial in x and exp(x).
-    together = exponentials + high
-    for chosen in [together] if len(goal.parts.grouped(together)) <= 2 else single:
-        if len(goal.parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
+    together = exponentials + [x for x in parts.atoms if is_root(x) and _degree(x) > HIGHEST_ROOT]
+    powers = [[atom] for atom in exponentials if any(inner.op is log for inner in atoms(atom))]
+    for chosen in [together] if len(parts.grouped(together)) <= 2 else powers:
+        if len(parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
             yield from _on_sides(goal, sides, _by_log, POSITIVE)
 
 
@@ -116,13 +124,10 @@ def by_raising(goal: Goal) -> Iterator[Plan]:
     roots = [atom for atom in goal.parts.atoms if is_root(atom)]
     apart = [[root] for root in roots if len(goal.parts.grouped(roots)) > 2]
     for chosen in [roots, *apart] if roots else []:
-        degree = lcm(*(root.args[1].value.denominator for root in chosen))
-        groups = len(goal.parts.grouped(chosen))
-        if (groups == 2 and degree <= 12) or (degree == 2 and groups <= 4):
-            sides = _two_sides(goal, chosen)
-            yield from (
-                _on_sides(goal, sides, partial(_by_power, degree), NONNEGATIVE) if sides else ()
-            )
+        degree, groups = lcm(*map(_degree, chosen)), len(goal.parts.grouped(chosen))
+        manageable = (groups == 2 and degree <= HIGHEST_ROOT) or (degree == 2 and groups <= 4)
+        if manageable and (sides := _two_sides(goal, chosen)):
+            yield from _on_sides(goal, sides, partial(_by_power, degree), NONNEGATIVE)
 
 
 def _logarithm_units(parts: Quotient) -> Iterator[Term]:

@@ -116,6 +116,10 @@ class Quotient:
         """One term for all that are equal as rational functions."""
         return scaled(self.content, product_of([(self.numerator, 1), *self.divisors]))
 
+    @cached_property
+    def factored(self) -> Term:
+        return scaled(self.content, product_of(self.factors))
+
     def grouped(self, atoms: Sequence[Term]) -> dict[Powers, Term]:
         """The numerator, content included, as the coefficients of the monomials in `atoms`."""
         groups: dict[Powers, dict[Term, Fraction]] = defaultdict(dict)

@@ -1,16 +1,18 @@
-"""Cases on the residue of an integer, and on the fractional part of a real."""
+"""Whole numbers: cases on residues and on fractional parts, and irrational roots."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 from math import lcm
 
 from flint import fmpq
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import And, Eq
+from nestsym.kernel.language.logic import And, Eq, Ne
 from nestsym.kernel.language.numbers import POW, cos, floor, pi, sin
 from nestsym.kernel.rules import Theorem
+from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import (
     INT,
     REAL,
@@ -18,6 +20,7 @@ from nestsym.kernel.terms import (
     substitute,
     symbol,
 )
+from nestsym.provers.analysis.steps import by_logic, instance
 from nestsym.provers.elementary.changes import changed, through
 from nestsym.provers.elementary.discrete import MINUS_ONE
 from nestsym.provers.elementary.quotients import quotient
@@ -102,3 +105,30 @@ def by_fractional_part(goal: Goal) -> Iterator[Plan]:
             inverse = {n: floor(x), x: x - floor(x)}
             yield partial(through, goal, (x, n + x), inverse, And(x >= 0, x < 1))
             return
+
+
+def by_irrationality(goal: Goal) -> Iterator[Plan]:
+    """a n^k + b m^k is not zero if -b/a is not the k-th power of a rational."""
+    monomials = goal.parts.grouped(goal.variables)
+    if goal.sign is NONZERO and goal.term.sort is INT and list(map(len, monomials)) == [1, 1]:
+        for ((n, degree),), ((m, other),) in permutations(monomials):
+            a, b = monomials[((n, degree),)], monomials[((m, other),)]
+            if degree == other > 1 and not (a.free or b.free) and goal.region.holds(Ne(m, 0)):
+                power = -b.value * a.value ** (degree - 1)
+                yield partial(_without_root, goal, a * n, m, degree, power)
+
+
+def _without_root(
+    goal: Goal, above: Term, below: Term, degree: int, power: Fraction, prove: Prover
+) -> Theorem:
+    """The goal's term is zero only if above / below is a root of `power`, which no integer is."""
+    n, region = symbol("n", INT), goal.region
+    no_integer = prove(region.search.region([]), Ne(n**degree, power))
+    root = Eq(goal.term, 0) >> Eq(above**degree, power * below**degree)
+    return by_logic(
+        goal.formula,
+        rules.decide(root, theory=Theory.REAL),
+        instance("rational_root", n=above, m=below, k=degree, j=power),
+        rules.instantiate(no_integer, {n: floor(above / below)}),
+        region.need(Ne(below, 0)),
+    )

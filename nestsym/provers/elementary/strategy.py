@@ -58,6 +58,7 @@ _FOR_PRODUCTS: Sequence[Method] = (
 )
 _FOR_IRREDUCIBLES: Sequence[Method] = (
     induction.by_listing,
+    residues.by_irrationality,
     summands.by_summands,
     inverses.by_removing_floor,
     changes.by_removing_roots,
@@ -95,9 +96,8 @@ def options(region: Region, formula: Term) -> Iterator[Option]:
         return
     if not formula.free:
         yield lambda _: rules.compute(formula)
-    if simpler := changes.elimination(region, formula) or splitting.only_alternative(
-        region, formula
-    ):
+    simpler = changes.elimination(region, formula) or splitting.only_alternative(region, formula)
+    if simpler:
         yield simpler
         yield lambda _: solved(region, formula, QUICK)
     elif signed:
