@@ -1,6 +1,7 @@
 """`nestsym check`: prove or refute a statement, a derivation, or the formulas of a .tex file."""
 
 import argparse
+import io
 import json
 import re
 import sys
@@ -55,6 +56,9 @@ def _progress(text: str) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if (arguments.statement is None) == (arguments.file is None):
         raise InputError("give one statement, in quotes, or --file FILE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A formula that is quoted back may hold characters that the console lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     seconds = checked_timeout(arguments.timeout)
     if arguments.file is None:
         result = check(arguments.statement, seconds)

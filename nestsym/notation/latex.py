@@ -10,17 +10,10 @@ from nestsym.kernel.language.logic import If
 from nestsym.kernel.language.numbers import DIV, MUL, is_natural_literal
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, Term
 from nestsym.kernel.verdicts import Statement
-from nestsym.notation.layout import (
-    Form,
-    Level,
-    Piece,
-    Printer,
-    comparison,
-    decimal_expansion,
-    infix,
-    opened,
-)
+from nestsym.notation.layout import Printer
 from nestsym.notation.names import FUNCTION_LETTERS, name_as_latex
+from nestsym.notation.patterns import decimal_expansion, opened
+from nestsym.notation.pieces import Form, Level, Piece, comparison, infix
 
 _FUNCTIONS = {name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log")}
 _FUNCTIONS |= {"atan": r"\arctan", "det": r"\det"}
@@ -220,7 +213,7 @@ class _Latex(Printer):
             second.text[0].isdigit()
             or (self.reads_back and last.op is SYMBOL and last.name == "d")
             or (self.reads_back and last.name.endswith("'"))
-            or (last.op is NUMBER and second.text.startswith(r"\frac"))
+            or (last.op is NUMBER and re.match(r"\\frac\{\d", second.text))
             or (
                 last.op is SYMBOL
                 and last.name.split("_")[0] in FUNCTION_LETTERS

@@ -4,161 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum, auto
 from fractions import Fraction
-from itertools import pairwise
 from typing import ClassVar
 
-from nestsym.digits import exact_text
 from nestsym.kernel.definitions import Definition
 from nestsym.kernel.language.logic import (
     AND,
     FORALL,
     TRUE,
     And,
-    Eq,
-    Ge,
-    Gt,
     Implies,
     Le,
-    Lt,
     conjuncts,
-    defined,
 )
-from nestsym.kernel.language.numbers import ADD, DIV, MUL, NEG, SUB, IsInteger
+from nestsym.kernel.language.numbers import ADD, NEG, SUB, IsInteger
 from nestsym.kernel.terms import (
-    APPLY,
     INT,
     LAMBDA,
-    NUMBER,
     SYMBOL,
     Term,
-    as_term,
-    fresh,
     subterms,
-    symbol,
 )
 from nestsym.kernel.verdicts import Statement
-
-
-class Level(IntEnum):
-    """How tightly a piece holds together."""
-
-    CLAUSE = auto()
-    IMPLICATION = auto()
-    OR = auto()
-    AND = auto()
-    RELATION = auto()
-    SUM = auto()
-    SIGNED = auto()
-    KRONECKER = auto()
-    PRODUCT = auto()
-    POWER = auto()
-    ATOM = auto()
-
-
-@dataclass(frozen=True)
-class Piece:
-    """Printed text. An `open` piece, such as a sum, would swallow a factor put after it."""
-
-    text: str
-    level: Level = Level.ATOM
-    open: bool = False
-
-
-@dataclass(frozen=True)
-class Form:
-    """A template in #1, #2, ..., and the level below which each of those gets brackets.
-
-    A lambda fills one place for each of its variables, and then one for its body.
-    """
-
-    template: str
-    level: Level = Level.ATOM
-    needs: Mapping[int, Level] = field(default_factory=dict)
-    open: bool = False
-
-
-def infix(sign: str, level: Level) -> Form:
-    """An operator that groups to the left. Its right operand never starts with a bare minus."""
-    right = Level.KRONECKER if level is Level.SUM else Level(level + 1)
-    return Form(f"#1{sign}#2", level, {1: level, 2: right})
-
-
-def comparison(sign: str) -> Form:
-    return Form(f"#1 {sign} #2", Level.RELATION, {1: Level.SUM, 2: Level.SUM})
-
-
-def decimal_expansion(value: Fraction) -> str | None:
-    """A positive fraction as a decimal, if it is likely to have been written as one."""
-    places = value.denominator.bit_length()
-    scaled = value * 10**places
-    if value.denominator % 5 or scaled.denominator != 1:
-        return None
-    digits = exact_text(scaled).zfill(places + 1)
-    decimal = f"{digits[:-places]}.{digits[-places:]}".rstrip("0")
-    return decimal if len(decimal) <= len(exact_text(value)) else None
-
-
-def unsigned(term: Term) -> Term | None:
-    """What follows the minus sign, if a number, product or quotient starts with one."""
-    if term.op is NUMBER:
-        return as_term(-term.value) if term.value < 0 else None
-    if term.op is NEG:
-        return term.args[0]
-    first = unsigned(term.args[0]) if term.op in (MUL, DIV) else None
-    return None if first is None else term.op(first, term.args[1])
-
-
-def side_of_limit(term: Term) -> str:
-    """`+` or `-` if a limit at a point is taken from one side only."""
-    function, within, point = term.args
-    variable, region = within.args
-    for side, beside in (("+", variable > point), ("-", variable < point)):
-        if region is AND(beside, defined(function(variable))):
-            return side
-    return ""
-
-
-def chains(formulas: Sequence[Term]) -> list[list[Term]]:
-    """Neighbouring relations that read as one, such as 0 < x and x <= 1, grouped together."""
-    groups: list[list[Term]] = []
-    for formula in formulas:
-        signs = {link.op for link in (*groups[-1], formula)} if groups else set()
-        monotone = signs <= {Eq, Lt, Le} or signs <= {Eq, Gt, Ge}
-        if groups and monotone and groups[-1][-1].args[1] is formula.args[0]:
-            groups[-1].append(formula)
-        else:
-            groups.append([formula])
-    return groups
-
-
-def _lined_up(formulas: Sequence[Term]) -> list[Term]:
-    """Python turns `0 < x` into `x > 0`; before `x < 1` it is turned back."""
-    lined = list(formulas)
-    for place, (first, second) in enumerate(pairwise(formulas)):
-        if first.op in (Gt, Ge) and second.op in (Lt, Le) and first.args[0] is second.args[0]:
-            lined[place] = (Lt if first.op is Gt else Le)(*reversed(first.args))
-    return lined
-
-
-def _bare_function(term: Term) -> Term:
-    """f, for the lambda that takes x to f(x)."""
-    if term.op is LAMBDA and term.args[-1].op is APPLY and term.args[-1].args[1:] == term.args[:-1]:
-        return term.args[-1].args[0]
-    return term
-
-
-def opened(function: Term, *beside: Term) -> tuple[Term, ...]:
-    """A lambda's variables and body, with letters for any variables that the kernel named."""
-    variables: list[Term] = []
-    for variable in function.args[:-1]:
-        letter = symbol("k" if variable.sort is INT else "x", variable.sort)
-        unnamed = variable.name[0] in "_#"
-        variables.append(fresh(letter, function, *beside, *variables) if unnamed else variable)
-    return *variables, function(*variables)
-
+from nestsym.notation.patterns import (
+    bare_function,
+    chains,
+    lined_up,
+    opened,
+    side_of_limit,
+    unsigned,
+)
+from nestsym.notation.pieces import Form, Level, Piece
 
 # Operators on matrices that look the same as those on numbers.
 _PRINTED_AS = {
@@ -254,7 +130,7 @@ class Printer:
         changed = [
             self.text(own) + " = " + self.text(given)
             for own, given in zip(definition.parameters, args[count:], strict=True)
-            if _bare_function(given) is not own
+            if bare_function(given) is not own
         ]
         return self.fill("at", piece, Piece(self.comma.join(changed))) if changed else piece
 
@@ -269,8 +145,8 @@ class Printer:
         return self.named(function.name, function.value.latex, args)
 
     def print_lambda(self, term: Term) -> Piece:
-        if _bare_function(term) is not term:
-            return self.piece(_bare_function(term))
+        if bare_function(term) is not term:
+            return self.piece(bare_function(term))
         *variables, body = opened(term)
         names = self.listed(variables)
         return self.fill("lambda", Piece(names if len(variables) == 1 else f"({names})"), body)
@@ -289,7 +165,7 @@ class Printer:
 
     def joined(self, formulas: Sequence[Term], separator: str) -> Piece:
         pieces = []
-        for first, *rest in chains(formulas if self.reads_back else _lined_up(formulas)):
+        for first, *rest in chains(formulas if self.reads_back else lined_up(formulas)):
             piece = self.fill(first.op.name, *first.args) if rest else self.piece(first)
             for link in rest:
                 piece = self.fill(link.op.name, Piece(piece.text), link.args[1])

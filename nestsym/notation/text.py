@@ -6,15 +6,9 @@ from fractions import Fraction
 from nestsym.digits import exact_text
 from nestsym.kernel.terms import Term
 from nestsym.kernel.verdicts import Statement
-from nestsym.notation.layout import (
-    Form,
-    Level,
-    Piece,
-    Printer,
-    comparison,
-    decimal_expansion,
-    infix,
-)
+from nestsym.notation.layout import Printer
+from nestsym.notation.patterns import decimal_expansion
+from nestsym.notation.pieces import Form, Level, Piece, comparison, infix
 
 _NEGATION = Form("-#1", Level.SIGNED, {1: Level.PRODUCT})
 _POWER = Form("#1^#2", Level.POWER, {1: Level.ATOM, 2: Level.ATOM})

@@ -103,7 +103,7 @@ class Search:
             yield from lines.line_points(self.sampler, base, 30_000)
             yield from far.proportional_points(self.trials, base)
 
-    def counterexample_among(self, points: Iterable[Point]) -> Instance | None:
+    def _counterexample_among(self, points: Iterable[Point]) -> Instance | None:
         for point in points:
             outcome = self.trials.outcome(point)
             if outcome is Outcome.FALSE and (self._proofs_left[outcome] or self._computes(point)):
@@ -138,6 +138,13 @@ class Search:
                         return found
         return None
 
+    def presume(self) -> Instance | None:
+        """A difference too small, or a limit too slow, for the numerical estimates to show."""
+        for point in islice(self.sampler.simple_points(3_000), 3):
+            if found := self._instance(self.statement.false_at(point), point, Outcome.UNCLEAR):
+                return found
+        return None
+
     def _computes(self, point: Point) -> bool:
         """Whether evaluation alone refutes the statement there."""
         try:
@@ -150,7 +157,7 @@ class Search:
         """A counterexample among the simplest points and a few random ones."""
         simple = islice(self.sampler.simple_points(6_000), 60)
         random = islice(self.sampler.random_points(3_000, reach=0), 20)
-        return self.counterexample_among(chain(simple, random))
+        return self._counterexample_among(chain(simple, random))
 
     def _bases(self) -> list[Point]:
         """A simple point and a generic one, from which to explore."""
@@ -161,7 +168,7 @@ class Search:
 
     def scrutinise(self) -> Instance | None:
         """A counterexample of the kinds that sampling misses."""
-        return self.counterexample_among(self._unusual_points())
+        return self._counterexample_among(self._unusual_points())
 
     def _unusual_points(self) -> Iterator[Point]:
         sampler, trials = self.sampler, self.trials
@@ -185,7 +192,7 @@ class Search:
 
     def persist(self) -> Instance | None:
         """A counterexample by slower means: long sums, optimisation, and many more points."""
-        return self.counterexample_among(self._laborious_points())
+        return self._counterexample_among(self._laborious_points())
 
     def _laborious_points(self) -> Iterator[Point]:
         sampler, trials = self.sampler, self.trials

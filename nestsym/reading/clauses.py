@@ -14,7 +14,7 @@ from nestsym.kernel.language.logic import And, Eq, Ge, Gt, Le, Lt, Ne, defined
 from nestsym.kernel.language.numbers import IsInteger
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.terms import Term, fresh, symbol
-from nestsym.notation.layout import side_of_limit
+from nestsym.notation.patterns import side_of_limit
 from nestsym.reading.binders import infinity
 from nestsym.reading.meanings import Scope, negative
 from nestsym.reading.syntax.nodes import Node

@@ -28,7 +28,7 @@ from nestsym.kernel.terms import (
     symbol,
 )
 from nestsym.notation.latex import as_latex
-from nestsym.notation.layout import unsigned
+from nestsym.notation.patterns import unsigned
 from nestsym.notation.text import as_text
 from nestsym.reading import binders
 from nestsym.reading.syntax.nodes import Node

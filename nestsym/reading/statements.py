@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from nestsym.kernel.language.logic import AND, Le, Lt
+from nestsym.kernel.language.logic import AND, Eq, Le, Lt
 from nestsym.kernel.terms import INT, SYMBOL, Term, symbol
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.text import as_text
@@ -109,18 +109,21 @@ def read_tree(tree: Node, setting: Setting) -> Reading:
     # A condition holds only where it is defined, so what it needs to be an integer is one.
     scope = Scope(declared | scope.findings.bounds, abbreviations)
     links, own = _terms(scope, claims, conditions)
-    undeclared = sorted(scope.findings.bounds)
-    if undeclared:
-        scope = Scope(scope.integers.union(undeclared), abbreviations)
+    undeclared: list[Term] = []
+    while needed := scope.findings.bounds - scope.integers:
+        undeclared += [symbol(name, INT) for name in sorted(needed)]
+        scope = Scope(scope.integers | needed, abbreviations)
         links, own = _terms(scope, claims, conditions)
     general = _terms(scope, [], setting.conditions)[1]
     related = _related(general, [*links, *own])
     hypotheses = tuple(dict.fromkeys([*related, *own]))
     statement = Statement(hypotheses, links[0] if len(links) == 1 else AND(*links))
+    equations = (given.args for given in hypotheses if given.op is Eq)
+    fixed = [n for n, value in equations if value.sort is INT and value.free.isdisjoint(undeclared)]
     return Reading(
         statement,
         tuple(links),
-        tuple(symbol(name, INT) for name in undeclared),
+        tuple(n for n in undeclared if n not in fixed),
         tuple(condition for condition in general if condition not in related),
         tuple(dict.fromkeys([*scope.findings.notes, *_notes(statement, scope)])),
     )

@@ -161,6 +161,11 @@ def test_sorts_and_links():
     ]
 
 
+def test_which_symbols_lack_a_declaration():
+    assert len(read_statement("binomial(n, k) = binomial(n, n - k)").undeclared) == 2
+    assert read_statement("sum(k, k, 1, n) = 6 for n = 3").undeclared == ()
+
+
 def test_an_expression():
     assert read_expression("x + n", integers=["n"]) is symbol("x") + symbol("n", INT)
     with pytest.raises(InputError, match="not a relation"):

@@ -48,6 +48,7 @@ def test_sides_that_look_alike_get_more_digits_and_their_difference():
     ("text", "requires", "witness"),
     [
         ("x/x = 1", ["x != 0"], {"x": "0"}),
+        ("1/(q*(1 + q)^2) > 0 for q >= 0", ["q != 0"], {"q": "0"}),
         ("(1 - q^2)/(1 - q) = 1 + q", ["q != 1"], {"q": "1"}),
         ("sqrt(h - k)^2 = h - k for h > 0", ["h >= k"], {"h": "1", "k": "2"}),
         ("(x^4 - 4)/(x^2 - 2) = x^2 + 2", ["x^2 != 2"], {"x": "sqrt(2)"}),
@@ -60,6 +61,16 @@ def test_a_missing_condition_is_named(text, requires, witness):
     result = judged(text)
     assert (result.verdict, result.requires, result.witness) == ("conditional", requires, witness)
     assert judged(result.suggestion).verdict == "proved"
+
+
+def test_a_difference_below_the_precision_of_the_search():
+    assert judged("tanh(x) = 1 for x > 1000").witness == {"x": "1001"}
+
+
+def test_a_sum_too_long_to_add_up():
+    result = judged("sum(1/k, k, 1, n) < 100 for n integer, n >= 1")
+    assert result.verdict == "refuted"
+    assert int(result.witness["n"]) > 10**43
 
 
 def test_a_failure_at_the_edge_of_the_domain_is_not_hidden_by_a_condition():

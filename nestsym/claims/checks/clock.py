@@ -48,12 +48,11 @@ def enable_interruptions() -> None:
 
 
 class Clock:
-    """`overruns` counts the attempts that were cut short."""
+    """The time that is left of `seconds`."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
         self.end = monotonic() + seconds
-        self.overruns = 0
 
     @property
     def left(self) -> float:
@@ -68,9 +67,7 @@ class Clock:
             if monotonic() >= deadline:
                 raise _Overrun
             return action()
-        except _Overrun:
-            self.overruns += 1
-        except (ProofFailed, KernelError):
+        except (_Overrun, ProofFailed, KernelError):
             pass
         except Exception:
             # The search is untrusted: a fault in it costs a verdict, and can never make one.

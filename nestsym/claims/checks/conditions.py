@@ -19,7 +19,7 @@ from nestsym.kernel.language.logic import (
     conjuncts,
     defined,
 )
-from nestsym.kernel.language.numbers import ABS, POW, exp
+from nestsym.kernel.language.numbers import ABS, DIV, MUL, NEG, POW, exp
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Operator, Term, as_term, subterms
 from nestsym.provers.witnesses.trials import Outcome, Point, Trials, is_modest
 
@@ -51,7 +51,22 @@ def _is_plain(formula: Term) -> bool:
 
 def plain_domain(formula: Term) -> list[Term]:
     """The conditions for a formula to be defined, apart from those on limits and ranges."""
-    return [part for part in conjuncts(defined(formula)) if _is_plain(part) and part.free]
+    parts = (part for whole in conjuncts(defined(formula)) for part in _factored(whole))
+    return [part for part in dict.fromkeys(parts) if _is_plain(part) and part.free]
+
+
+def _factored(condition: Term) -> list[Term]:
+    """`a != 0` and `b != 0`, for `a*b^2/c != 0`."""
+    if condition.op is not Ne or condition.args[1] is not as_term(0):
+        return [condition]
+    term = condition.args[0]
+    if term.op in (DIV, NEG) or (
+        term.op is POW and term.args[1].op is NUMBER and term.args[1].value
+    ):
+        return _factored(Ne(term.args[0], 0))
+    if term.op is MUL:
+        return [part for factor in term.args for part in _factored(Ne(factor, 0))]
+    return [condition]
 
 
 def from_domain(trials: Trials) -> Iterator[Conditions]:

@@ -95,7 +95,7 @@ def _why_open(step: Step) -> str:
         return "it is undefined at every point that was tried"
     if step.search.exception:
         return "it is undefined at some points, and was not proved at the others"
-    within = " within the time limit" * bool(step.clock.overruns)
+    within = " within the time limit" * (step.clock.left < step.clock.seconds / 4)
     return f"neither a proof nor a counterexample was found{within}"
 
 

@@ -26,7 +26,7 @@ from nestsym.kernel.terms import (
     substitute,
 )
 from nestsym.kernel.verdicts import Statement
-from nestsym.notation.layout import unsigned
+from nestsym.notation.patterns import unsigned
 from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms
 from nestsym.provers.witnesses.trials import Outcome, Point, Trials
@@ -143,8 +143,6 @@ def _candidates(trials: Trials, points: list[Point]) -> Iterator[Statement]:
         for added in conditions.separating(trials, least_kept=0.3):
             if not any(alike(condition, relation) for condition in added):
                 yield statement.requiring(*added)
-    if relation.op is Eq:
-        yield from (Statement(statement.hypotheses, order(*relation.args)) for order in (Le, Ge))
 
 
 def _proved(statement: Statement, clock: Clock) -> bool:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 
 from nestsym.claims.checks import conditions
 from nestsym.claims.checks.clock import Clock
@@ -10,7 +9,7 @@ from nestsym.claims.checks.conditions import Conditions
 from nestsym.kernel import verdicts
 from nestsym.kernel.language.logic import defined
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, Term, subterms
+from nestsym.kernel.terms import Term
 from nestsym.kernel.verdicts import Instance, Statement
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.counterexamples import Search
@@ -57,7 +56,7 @@ class Step:
             (0.5, search.scrutinise),
             (0.4, search.follow_up),
             (0.75, self._prove),
-            (0.5, self._refute_unseen),
+            (0.5, search.presume),
             (1.0, search.persist),
             (1.0, self._prove),
         )
@@ -116,13 +115,3 @@ class Step:
         narrowed = self.statement.requiring(*proof.conditions)
         verdicts.proved(narrowed, proof.theorem, proof.example)
         return narrowed
-
-    def _refute_unseen(self) -> Instance | None:
-        """A difference too small, or a limit too slow, for the numerical estimates to show."""
-        if all(part.op is not LAMBDA for part in subterms(self.statement.conclusion)):
-            return None
-        for point in islice(self.search.sampler.simple_points(3_000), 2):
-            formula = self.statement.false_at(point)
-            if theorem := self.clock.attempt(0.6, partial(prove, formula)):
-                return Instance(point, theorem)
-        return None
