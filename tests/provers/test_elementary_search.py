@@ -2,14 +2,38 @@
 
 import subprocess
 import sys
+from contextlib import suppress
+from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import FALSE, And, Eq, ForAll, Iff, Ne, Not
-from nestsym.kernel.language.numbers import IsInteger, atan, cos, exp, log, pi, sqrt
+from nestsym.kernel.language.logic import FALSE, RELATIONS, And, Eq, ForAll, Iff, Ne, Not
+from nestsym.kernel.language.numbers import (
+    ABS,
+    ADD,
+    DIV,
+    MAX,
+    MUL,
+    POW,
+    SUB,
+    IsInteger,
+    atan,
+    cos,
+    exp,
+    floor,
+    log,
+    pi,
+    sqrt,
+    tanh,
+)
 from nestsym.kernel.language.ranges import SEQUENCE, Sum
-from nestsym.kernel.terms import INT, as_term, symbol
+from nestsym.kernel.terms import INT, as_term, substitute, symbol
+from nestsym.kernel.values import Unknown
+from nestsym.kernel.verdicts import Statement
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import deepening
 from nestsym.provers.search import prove, prove_elementary, prove_under
@@ -93,3 +117,27 @@ def test_an_identity_needs_no_computer_algebra_system():
         "sys.exit('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+TERMS = st.recursive(
+    st.sampled_from([x, x, y, n, *map(as_term, (0, 1, -1, 2, Fraction(1, 2)))]),
+    lambda parts: (
+        st.builds(
+            lambda op, a: op(a), st.sampled_from([exp, log, sqrt, cos, tanh, ABS, floor]), parts
+        )
+        | st.builds(
+            lambda op, a, b: op(a, b), st.sampled_from([ADD, SUB, MUL, DIV, POW, MAX]), parts, parts
+        )
+    ),
+    max_leaves=4,
+)
+
+
+@given(TERMS, st.sampled_from(RELATIONS), TERMS)
+def test_a_random_statement_is_unproved_or_holds_at_every_point_tried(left, relation, right):
+    formula = Statement((x > 0, n >= 0), relation(left, right)).formula
+    with patch.object(deepening, "BUDGET", 400), suppress(ProofFailed):
+        assert not prove(formula).assumptions
+        for values in [(1, 0, 0), (Fraction(1, 9), -2, 3), (7, Fraction(5, 2), 1)]:
+            with suppress(Unknown):
+                rules.compute(substitute(formula, dict(zip((x, y, n), values, strict=True))))

@@ -37,6 +37,7 @@ TRUE = {
     ],
     "trigonometric": [
         "cos(pi/2) = 0",
+        "sin(pi*x) = 0 for floor(x) = x",
         "cos(pi/5) = (1 + sqrt(5))/4",
         "cos(pi/12) = (sqrt(6) + sqrt(2))/4",
         "sin(x) + sin(y) = 2*sin((x + y)/2)*cos((x - y)/2)",

@@ -14,7 +14,6 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import (
     INT,
     REAL,
-    SYMBOL,
     KernelError,
     Term,
     fits,
@@ -76,13 +75,18 @@ def _is_trivial(hypothesis: Term) -> bool:
     return False
 
 
+def _says_is_integer(formula: Term, x: Term) -> bool:
+    return formula is IsInteger(x) or (formula.op is Eq and {*formula.args} == {x, floor(x)})
+
+
 def elimination(region: Region, formula: Term) -> Plan | None:
     """Using up a hypothesis that gives a variable's value, or says that it is an integer."""
     for known in region.assumptions:
-        x = known.formula.args[0] if known.formula.op is IsInteger else ONE
-        if x.op is SYMBOL and x.sort is REAL:
-            n, whole = region.fresh(symbol(x.name, INT), formula), by_logic(Eq(x, floor(x)), known)
-            return partial(changed, region, formula, (x, n), whole, inverse={n: floor(x)})
+        for x in known.formula.free:
+            if x.sort is REAL and _says_is_integer(known.formula, x):
+                n = region.fresh(symbol(x.name, INT), formula)
+                whole = by_logic(Eq(x, floor(x)), known)
+                return partial(changed, region, formula, (x, n), whole, inverse={n: floor(x)})
     for _, x, value in sorted(_solutions(region), key=lambda solution: solution[0]):
         with suppress(ProofFailed):
             equation = solved(region, Eq(x, value), QUICK, as_written=True)

@@ -102,11 +102,8 @@ def by_contraposition(goal: Goal) -> Iterator[Plan]:
 
 def _contrapositives(region: Region, formula: Term) -> Iterator[Plan]:
     for hypothesis in region.hypotheses:
-        if (
-            atoms(hypothesis)
-            and comparison(hypothesis)
-            and (not region.points or not atoms(formula))
-        ):
+        transcendental = atoms(hypothesis) and comparison(hypothesis)
+        if transcendental and not (region.points and atoms(formula)):
             yield partial(_refuting, region, formula, hypothesis)
 
 

@@ -11,7 +11,7 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import Eq, If
 from nestsym.kernel.language.numbers import ABS, POW, cos
-from nestsym.kernel.polynomials import operands
+from nestsym.kernel.polynomials import RationalFunctions, operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Term, subterms, symbol
 from nestsym.provers.analysis.steps import chained, continued, instance, right, use
@@ -26,20 +26,6 @@ from nestsym.provers.equations import balanced_sum
 
 _RULES = exponentials.RULES | discrete.RULES | circular.RULES
 _MOST_PASSES = 6
-
-
-def field_atoms(*terms: Term) -> list[Term]:
-    """The outermost parts of some terms that are not made by a field operation."""
-    found: dict[Term, None] = {}
-    pending, seen = list(terms), set()
-    while pending:
-        term = pending.pop()
-        if term not in seen:
-            seen.add(term)
-            parts = operands(term)
-            pending += parts or ()
-            found.update({term: None} if parts is None else {})
-    return list(found)
 
 
 def normal_forms(region: Region, terms: Sequence[Term]) -> list[Theorem]:
@@ -69,7 +55,8 @@ class _Pass:
             equation = chained(equation, lowered)
 
     def _with_normal_atoms(self, term: Term) -> Theorem:
-        return rules.rewrite(term, *filter(None, map(self._atom, field_atoms(term))))
+        equations = map(self._atom, RationalFunctions([term]).atoms)
+        return rules.rewrite(term, *filter(None, equations))
 
     def _atom(self, atom: Term) -> Theorem | None:
         key = canonical(atom)

@@ -92,7 +92,7 @@ def rational_near(value: Any) -> fmpq | None:
         return value if isinstance(value, fmpq) else None
     if not abs(value) < _HUGE:
         return None
-    return fmpq((value.mid().fmpq() * 2**40).round(), 2**40)
+    return fmpq((value.mid().fmpq() * 2**40 + fmpq(1, 2)).floor(), 2**40)
 
 
 def breakpoints(x: Term, hypotheses: Sequence[Term]) -> list[Term]:

@@ -9,7 +9,7 @@ from nestsym.kernel.language.numbers import ABS, MAX, MIN, POW, binomial
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, subterms
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases, joined_cases
-from nestsym.provers.elementary.signs import NEGATIVE, NONZERO, POSITIVE, ZERO, as_sign
+from nestsym.provers.elementary.signs import NONZERO, ZERO, as_sign
 
 
 def trichotomy(term: Term) -> list[Term]:
@@ -65,7 +65,7 @@ def _alternatives(hypothesis: Term) -> list[Term]:
     if hypothesis.op is Implies:
         return [Not(hypothesis.args[0]), hypothesis.args[1]]
     term, sign = as_sign(hypothesis) or (hypothesis, None)
-    return [term > 0, term < 0] if sign is (POSITIVE | NEGATIVE) else []
+    return [term > 0, term < 0] if sign is NONZERO else []
 
 
 def by_alternatives(goal: Goal) -> Iterator[Plan]:
