@@ -56,6 +56,8 @@ _EASY_EFFORT = 40_000
 _BUDGET = 2_500
 _SEARCH_COST = 25
 _UNDER_WAY = object()
+# A variable that a proof makes is named by this mark and its depth. No user can type the mark.
+_MARK = "§"
 
 
 class Split(Exception):
@@ -92,7 +94,12 @@ def remembered(find: Callable[..., Result]) -> Callable[..., Result]:
 
     @wraps(find)
     def recall(term: Term, context: Context) -> Result:
-        return context.once((find, canonical(term)), lambda: find(term, context))
+        try:
+            return context.once((find, canonical(term)), lambda: find(term, context))
+        except Split as split:
+            if all(map(context.speaks_of, split.cases)):
+                raise
+            raise ProofFailed("the cases depend on a bound variable") from None
 
     return recall
 
@@ -138,7 +145,7 @@ class Context:
     def variable(self, sort: Any) -> Term:
         """A symbol about which nothing is known, for use in a context made from this one."""
         assert isinstance(sort, Sort)
-        return symbol(f"§{self.depth}", sort)
+        return symbol(f"{_MARK}{self.depth}", sort)
 
     def assuming(self, formula: Term) -> Context:
         return self.once(formula, lambda: Context(self.analysis, assumed(formula), self))
@@ -180,7 +187,8 @@ class Context:
         return None
 
     def speaks_of(self, goal: Term) -> bool:
-        return not any(x.name[0] == "§" and int(x.name[1:]) >= self.depth for x in goal.free)
+        """Whether a formula is free of the variables that were made further in."""
+        return not any(is_made(x) and int(x.name[1:]) >= self.depth for x in goal.free)
 
     def arrange(self, goal: Term) -> Theorem | None:
         """Make a formula about the moving variable hold, if that can be done."""
@@ -274,6 +282,10 @@ class Context:
             return signs
 
         return self.once((EvidentSigns, len(self.known)), learned)
+
+
+def is_made(variable: Term) -> bool:
+    return variable.name[0] == _MARK and variable.name[1:].isdigit()
 
 
 def has_binder(term: Term) -> bool:

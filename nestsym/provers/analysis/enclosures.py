@@ -41,7 +41,7 @@ def by_enclosures(goal: Term, unknowns: list[Term], context: Context) -> Theorem
     ]
     if goal.free or any(term.op not in _ERRORS for term in unknowns):
         raise ProofFailed("there is no numerical bound for this")
-    names = {symbol(f"§{context.depth + place}"): term for place, term in enumerate(unknowns)}
+    names = {symbol(f"‹{place}"): term for place, term in enumerate(unknowns)}
     general = right(rules.rewrite(goal, *(rules.assume(Eq(term, x)) for x, term in names.items())))
     for level in _LEVELS:
         bits = level.bits if all(term.op is SERIES for term in unknowns) else _LEVELS[0].bits

@@ -12,7 +12,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Operator, Term, as_term, substitute, symbol
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.cases import splitting
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context, Split, is_made
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.steps import (
@@ -38,7 +38,7 @@ def by_induction(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
     ends = [term.args[place] for place in (2, 1) for term in ranges]
     counters = dict.fromkeys(x for end in ends for x in sorted(end.free, key=lambda x: x.name))
     for n in counters if goal.op in _WEAK else ():
-        if n.sort is INT and n.name[0] != "§":
+        if n.sort is INT and not is_made(n):
             start = _start(n, ranges, context)
             for delay in _DELAYS:
                 with suppress(ProofFailed, KernelError):

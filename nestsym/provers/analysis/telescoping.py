@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from nestsym.kernel.canonical import linear_parts
+from nestsym.kernel.language.numbers import cos, sin
 from nestsym.kernel.terms import Term, as_term, substitute
 from nestsym.provers.analysis.algebra import Field, Ratio, is_zero, ratio_of, similar_parts
 from nestsym.provers.analysis.context import Context
@@ -42,10 +43,25 @@ def plan_for(summand: Term, k: Term, context: Context, like: Term | None = None)
     if parts is None:
         others = [factor * part for part, factor in linear_parts(summand).items()]
     for coefficient, core in parts or ():
-        if not _hypergeometric(coefficient.term(), core, k, context, like, plan):
+        if (potential := _of_wave(coefficient.term() * core, k, context)) is not None:
+            plan.potentials.append(potential)
+        elif not _hypergeometric(coefficient.term(), core, k, context, like, plan):
             others.append(coefficient.term() * core)
     _shifted_together(others, k, context, plan)
     return plan
+
+
+def _of_wave(summand: Term, k: Term, context: Context) -> Term | None:
+    """The potential of a geometric term times the sine or cosine of an angle linear in k."""
+    waves = [atom for atom in ratio_of(summand).atoms if atom.op in (sin, cos) and k in atom.free]
+    if len(waves) != 1:
+        return None
+    (wave,), (angle,) = waves, waves[0].args
+    size, turn = ratio_of(summand / wave).term(), ratio_of(later(angle, k) - angle).term()
+    growth = rational_quotient(later(size, k), size, k, context)
+    if growth is None or k in growth.free | turn.free:
+        return None
+    return size * (growth * later(wave, k, -1) - wave) / (1 - 2 * growth * cos(turn) + growth**2)
 
 
 def _hypergeometric(

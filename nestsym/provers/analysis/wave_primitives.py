@@ -14,7 +14,7 @@ _MOST_FACTORS = 8
 
 
 def waves_apart(core: Term, x: Term) -> tuple[list[Term], Term]:
-    """The sines and cosines of x in a product, each as often as it occurs, and the other factors."""
+    """The sines and cosines of x in a product, with repeats, and the other factors."""
     factors = [(factor.term(), count) for factor, count in ratio_of(core).factors()[1]]
     waves = {f: count for f, count in factors if f.op in (sin, cos) and x in f.free and count > 0}
     others = product(power(factor, count) for factor, count in factors if factor not in waves)
