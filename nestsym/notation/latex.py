@@ -213,6 +213,7 @@ class _Latex(Printer):
             second.text[0].isdigit()
             or (self.reads_back and last.op is SYMBOL and last.name == "d")
             or (self.reads_back and last.name.endswith("'"))
+            or (self.reads_back and re.match(r"\([^ ]*['*]}?\)", second.text))
             or (last.op is NUMBER and re.match(r"\\frac\{\d", second.text))
             or (
                 last.op is SYMBOL
@@ -248,6 +249,11 @@ class _Latex(Printer):
             piece = replace(piece, level=Level.POWER)
         piece = Piece(r"\mathit{e}") if piece.text == "e" else piece
         return self.fill("pow", piece, self._exponent(exponent))
+
+    def print_factorial(self, term: Term) -> Piece:
+        piece = self.piece(term.args[0])
+        applied = term.args[0].op.name in _FUNCTIONS
+        return self.fill("factorial", replace(piece, level=Level.POWER) if applied else piece)
 
     def print_exp(self, term: Term) -> Piece:
         exponent = self._exponent(term.args[0])

@@ -181,6 +181,10 @@ class Search:
             yield from self._within(40_000, far.resonant_points(trials, base))
             yield from self._within(40_000, far.proportional_points(trials, base))
             yield from lines.line_points(sampler, base, 50_000)
+        if any(variable.sort is INT for variable in trials.symbols):
+            yield from self._within(
+                15_000, far.solved_points(trials, sampler.simple_points(15_000))
+            )
         yield from sampler.random_points(30_000, reach=9, seed=2)
 
     def _within(self, steps: int, points: Iterator[Point]) -> Iterator[Point]:

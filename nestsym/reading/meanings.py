@@ -180,6 +180,8 @@ class Scope:
             return numbers.pi if name == "pi" else exp(1)
         if name == "oo":
             raise node.refused("oo can only be the end of a range, or the value of a limit")
+        if name in ("for", "and"):
+            raise node.refused("something is missing before this word")
         if name.lower() in ("inf", "infty", "infinity"):
             raise node.refused("infinity is written oo")
         if _SYNONYMS.get(name, name) in _FUNCTIONS or not name[0].isalpha():
@@ -212,7 +214,10 @@ class Scope:
         return _ONE_ARGUMENT[_BRACKETS[node.text]](inside) if node.text in _BRACKETS else inside
 
     def _average(self, node: Node, inside: Term) -> Term:
-        if any(part in self.bound.values() for part in subterms(inside) if part.free):
+        # In a sum over k, <k^2> is a constant, but <x^k> is not.
+        indices = {x for name, x in self.bound.items() if x.name == name and x.sort is INT}
+        varies = any(part in self.bound.values() for part in subterms(inside) if part.free)
+        if varies and not (len(inside.free) == 1 and inside.free <= indices):
             raise node.refused("an average is read as one symbol, so it cannot vary here")
         name = "<" + as_text(inside) + ">"
         return symbol(name, REAL, rf"\langle {as_latex(inside)} \rangle")

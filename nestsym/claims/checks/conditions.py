@@ -60,9 +60,8 @@ def _factored(condition: Term) -> list[Term]:
     if condition.op is not Ne or condition.args[1] is not as_term(0):
         return [condition]
     term = condition.args[0]
-    if term.op in (DIV, NEG) or (
-        term.op is POW and term.args[1].op is NUMBER and term.args[1].value
-    ):
+    is_power = term.op is POW and term.args[1].op is NUMBER and term.args[1].value != 0
+    if is_power or term.op in (DIV, NEG):
         return _factored(Ne(term.args[0], 0))
     if term.op is MUL:
         return [part for factor in term.args for part in _factored(Ne(factor, 0))]

@@ -95,6 +95,8 @@ def _why_open(step: Step) -> str:
         return "it is undefined at every point that was tried"
     if step.search.exception:
         return "it is undefined at some points, and was not proved at the others"
+    if step.trials.points(Outcome.UNDEFINED) and not step.trials.points(Outcome.HOLDS):
+        return "it looks undefined numerically, but that was not proved"
     within = " within the time limit" * (step.clock.left < step.clock.seconds / 4)
     return f"neither a proof nor a counterexample was found{within}"
 
@@ -123,8 +125,8 @@ def _refuted(
     if relation.op in RELATIONS:
         *sides, gap = clock.attempt(0.5, partial(computed_sides, relation, point)) or [None] * 3
         left, right = (
-            text or clock.attempt(_FOR_SIDES, partial(proved_side, *pair, point, step.trials))
-            for text, pair in zip(sides, permutations(relation.args), strict=True)
+            text or clock.attempt(_FOR_SIDES, partial(proved_side, side, other, point, step.trials))
+            for text, (side, other) in zip(sides, permutations(relation.args), strict=True)
         )
         result = replace(result, left=left, right=right, difference=gap)
         yield result

@@ -61,7 +61,7 @@ _SYNONYMS = {
     r"\int": "∫",
     r"\partial": "∂",
 }
-_USUAL = {synonym: usual for usual, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
+USUAL = {synonym: usual for usual, synonyms in _SYNONYMS.items() for synonym in synonyms.split()}
 # A sizing command tells which way a bar or an angle faces.
 _OPENING = {"|": "|<", "<": "⟨"}
 _CLOSING = {"|": "|>", ">": "⟩"}
@@ -109,7 +109,7 @@ def latex_atoms(source: str, start: int, end: int) -> tuple[Atom, ...]:
         elif lexeme["words"] is not None:
             groups[-1][1].append(Atom(r"\text", at, words=lexeme["words"].strip()))
         else:
-            text = "&" if lexeme["alignment"] else _USUAL.get(text.replace(" ", ""), text)
+            text = "&" if lexeme["alignment"] else USUAL.get(text.replace(" ", ""), text)
             groups[-1][1].append(Atom(facing.get(text, text), at))
         facing = {}
     if len(groups) > 1:

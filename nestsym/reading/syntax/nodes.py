@@ -55,9 +55,11 @@ def call(function: str, place: Place, *args: Node) -> Node:
 
 
 def names_in(node: Node) -> set[str]:
-    """The names that occur free in a tree."""
+    """The names that occur free in a tree. An average is a symbol of its own."""
     if node.kind == "name":
         return {node.text}
+    if node.text == "⟨⟩":
+        return set()
     names = [names_in(arg) for arg in node.args]
     if node.kind == "call" and node.text in BINDERS and len(names) > 1:
         names[:2] = [names[0] - names[1]]

@@ -3,6 +3,7 @@
 import re
 
 from nestsym.notation.names import LETTERS
+from nestsym.reading.syntax.latex_atoms import USUAL
 from nestsym.reading.syntax.tokens import (
     INVISIBLE,
     PHRASE,
@@ -17,6 +18,7 @@ _LEXEME = re.compile(
     rf"(?P<space>[\s{INVISIBLE}]+)"
     r"|(?P<math>\$\$.+?\$\$|\$.+?\$|\\\[.+?\\\]|\\\(.+?\\\))"
     r"|(?P<number>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<command>\\[A-Za-z]+)"
     r"|(?P<word>[A-Za-z][A-Za-z0-9]*)"
     rf"|(?P<superscript>[{SUPERSCRIPTS}]+)"
     r"|(?P<power>\*\*|\^)"
@@ -52,6 +54,12 @@ def _add(tokens: Tokens, lexeme: re.Match[str], end: int) -> int:
         tokens.add("SET", text, at)
     elif name := (text if kind == "word" else len(text) == 1 and letter_name(text)):
         return _add_name(tokens, name, lexeme, end)
+    elif kind == "command":
+        # A lone letter or sign means the same with or without dollar signs around it.
+        if text[1:] in LETTERS:
+            return _add_name(tokens, text[1:], lexeme, end)
+        if not tokens.punctuation(USUAL.get(text, text), at):
+            raise tokens.error("LaTeX goes between dollar signs", at)
     elif kind in ("number", "math"):
         if tokens.after_operand:
             raise tokens.error("an operator is missing here", at)
@@ -66,8 +74,6 @@ def _add(tokens: Tokens, lexeme: re.Match[str], end: int) -> int:
         tokens.add("PREFIX", text, at)
     elif text == "$":
         raise tokens.error("this dollar sign is never closed", at)
-    elif text == "\\":
-        raise tokens.error("LaTeX goes between dollar signs", at)
     elif kind != "space" and not tokens.punctuation(text, at):
         raise tokens.error(f"{text!r} has no meaning here", at)
     return lexeme.end()
