@@ -37,7 +37,8 @@ from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge, y_rule_grows
 from .fcm_fixed_points import Sequence, solves, x_equation, xs, y_equation, ys
 from .fcm_limits import boundary_ratios_converge, limits_are_a_solution
-from .fcm_ratios import eq22, scores_positive
+from .fcm_ratios import eq22
+from .fcm_sweeps import scores_positive
 from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, fcm_F, fcm_Q, i, j, k, m
 from .staircase import group_step
 from .theorem_2 import (

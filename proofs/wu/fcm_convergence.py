@@ -26,18 +26,8 @@ from nestsym.claims.api import (
 from nestsym.nested.formulas import fitness_ratio_step
 
 from .experiments import iterate_fcm
-from .fcm_ratios import (
-    SWEEPS,
-    complexity_ratio_rule,
-    eq21,
-    fitness_ratio_rule,
-    from_uniform_start,
-    ratios_in_range,
-    scores_positive,
-    x,
-    x_step,
-    y,
-)
+from .fcm_ratios import complexity_ratio_rule, eq21, fitness_ratio_rule, x_step
+from .fcm_sweeps import SWEEPS, ratios_in_range, scores_positive, x, y
 from .notation import UNIFORM, always, delta, each, epsilon, i, j, m, n
 
 # Eqs. 17 and 19 have one form, which grows with both of the ratios in it.
@@ -118,7 +108,7 @@ def ratios_fall(proof: Proof) -> None:
 
 @lemma(And(*UNIFORM) >> FALLING)
 def uniform_start_falls(proof: Proof) -> None:
-    from_uniform_start(proof)
+    proof.use(proof.have(SWEEPS), scores_positive)
     proof.by(eq21, ratios_in_range)
 
 

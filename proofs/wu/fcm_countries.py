@@ -46,7 +46,8 @@ from .fcm_limits import (
     limits_from_heights,
     limits_from_the_hull,
 )
-from .fcm_ratios import SWEEPS, fitness_ratio_rule, ratios_in_range, scores_positive, x, y
+from .fcm_ratios import fitness_ratio_rule
+from .fcm_sweeps import SWEEPS, ratios_in_range, scores_positive, x, y
 from .notation import (
     GROUPS,
     UNIFORM,

@@ -48,18 +48,14 @@ from .fcm_fixed_points import (
     y_equation,
     ys,
 )
-from .fcm_ratios import (
+from .fcm_ratios import complexity_ratio_rule, eq21, fitness_ratio_rule, x_step, y_step
+from .fcm_sweeps import (
     complexity_from_fitness,
     complexity_gap,
-    complexity_ratio_rule,
-    eq21,
-    fitness_ratio_rule,
     ratios_in_range,
     scores_positive,
     x,
-    x_step,
     y,
-    y_step,
 )
 from .notation import UNIFORM, always, d, delta, e, each, epsilon, f, i, j, m, n
 from .staircase import group_step

@@ -30,7 +30,7 @@ from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, lemma1
 from .fcm_fixed_points import height, slope, solution_from_heights, solution_is_taut, solves, xs, ys
 from .fcm_limits import limits_along_a_supporting_line
-from .fcm_ratios import x, y
+from .fcm_sweeps import x, y
 from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, f, i, j, m, n, q
 from .staircase import group_step, groups_increase
 
