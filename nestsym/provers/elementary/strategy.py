@@ -7,7 +7,7 @@ from functools import partial
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import AND, Implies
-from nestsym.kernel.language.numbers import binomial, cos, exp, log, sin
+from nestsym.kernel.language.numbers import POW, binomial, cos, exp, log, sin, sqrt
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.provers.analysis.steps import right
@@ -173,7 +173,14 @@ def _for_irreducible(goal: Goal) -> Iterator[Option]:
 
 
 def _persisting(goal: Goal) -> Iterator[Option]:
-    if not any(atom.op in (exp, log, sin, cos) and atom.free for atom in atoms(goal.term)):
+    """The solver with more effort, for a problem that it is told everything about.
+
+    z3 does not count its work on algebraic numbers, which several roots can make endless.
+    """
+    present = {atom for term in (goal.term, *goal.region.hypotheses) for atom in atoms(term)}
+    transcendental = any(atom.op in (exp, log, sin, cos) and atom.free for atom in present)
+    unknowns = len(present) + len(goal.variables)
+    if not transcendental and (unknowns <= 3 or not any(a.op in (POW, sqrt) for a in present)):
         yield from (_PRICE_OF_PERSISTENCE, lambda _: solved(goal.region, goal.formula, THOROUGH))
 
 
