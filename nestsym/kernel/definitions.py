@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from nestsym.kernel.canonical import ONE, linear_parts
 from nestsym.kernel.language.logic import TRUE, Eq, If, defined
@@ -42,6 +43,7 @@ class Definition(Operator):
     # Only for a recurrence: its equations as written, and the least first argument.
     equations: tuple[Term, ...] = ()
     first: int | None = None
+    _is_defined: Definition | None = field(default=None, init=False, repr=False)
     body: Term = field(init=False, repr=False)
 
     def __call__(self, *args: TermLike) -> Term:
@@ -51,9 +53,9 @@ class Definition(Operator):
     @property
     def is_defined(self) -> Definition:
         """For a recurrence with a step that can fail: that none has, up to the given index."""
-        if not isinstance(self.domain, Definition):
+        if self._is_defined is None:
             raise KernelError(f"{self.name} needs no proof that it is defined")
-        return self.domain
+        return self._is_defined
 
     def expand(self, *args: Term) -> Term:
         return substitute(self.body, dict(zip(self.variables + self.parameters, args, strict=True)))
@@ -66,6 +68,9 @@ def _parameters(terms: Iterable[Term], besides: Iterable[Term]) -> tuple[Term, .
 
 def define(name: str, body: Term, of: Sequence[Term] = (), latex: str | None = None) -> Definition:
     """`name(*of)` stands for `body`. Without `of`, the term is `name()`."""
+    if isinstance(body.sort, Arrow):
+        # Every rule takes a function to be a symbol or a lambda.
+        raise KernelError(f"{name} cannot stand for a function: list its arguments in `of`")
     variables = tuple(of)
     if variables:
         LAMBDA(*variables, body)
@@ -169,14 +174,23 @@ def recurrence(*equations: Term) -> tuple[Definition, ...]:
         object.__setattr__(member, "equations", written)
     # If no step can fail, the sequences are defined wherever their index has started.
     total = all(defined(recursion.body) is TRUE for recursion in recursions)
-    first = recursions[0].first
     for member, is_defined in members:
-        if total:
-            object.__setattr__(member, "domain", lambda n, *_: n >= first)
-        else:
-            started = member.variables[0] >= first
-            object.__setattr__(is_defined, "body", If(started, defined(member.body), started))
+        object.__setattr__(member, "_is_defined", None if total else is_defined)
+        object.__setattr__(member, "domain", partial(_member_domain, member))
+    for member, is_defined in [] if total else members:
+        started = member.variables[0] >= recursions[0].first
+        object.__setattr__(is_defined, "body", If(started, defined(member.body), started))
     return tuple(member for member, _ in members)
+
+
+def _member_domain(member: Definition, index: Term, *others: Term) -> Term:
+    # Which steps can fail was worked out for function parameters that are defined everywhere.
+    if any(arg.op is LAMBDA and defined(arg.args[-1]) is not TRUE for arg in others):
+        raise KernelError(
+            f"a function given to {member.name} may be undefined: write it in the step instead"
+        )
+    assert member.first is not None
+    return member._is_defined(index, *others) if member._is_defined else index >= member.first
 
 
 def _member(recursion: _Recursion, parameters: tuple[Term, ...]) -> tuple[Definition, Definition]:
@@ -196,7 +210,4 @@ def _member(recursion: _Recursion, parameters: tuple[Term, ...]) -> tuple[Defini
         )
 
     is_defined = operator(f"{function.name}_is_defined", BOOL)
-    member = operator(
-        function.name, function.sort.output, domain=is_defined, latex=function.value.latex
-    )
-    return member, is_defined
+    return operator(function.name, function.sort.output, latex=function.value.latex), is_defined

@@ -199,8 +199,10 @@ def _facts_about(term: Term, theory: Theory) -> list[Term]:
         return [term >= 0]
     if op is DIV and args[1].op is not NUMBER and theory is not Theory.LINEAR:
         return [Eq(args[1], 0) | Eq(term * args[1], args[0])]
-    if op is MUL and theory is Theory.LINEAR and args[0].key > args[1].key:
-        return [Eq(term, args[1] * args[0])]
+    if op is MUL and theory is Theory.LINEAR:
+        swapped = [Eq(term, args[1] * args[0])] if args[0].key > args[1].key else []
+        vanishes = Iff(Eq(term, 0), Eq(args[0], 0) | Eq(args[1], 0))
+        return [*swapped, vanishes] if all(arg.free for arg in args) else swapped
     if op is floor:
         return [term <= args[0], args[0] < term + 1]
     if theory is Theory.REAL and op in (Lt, Le) and {arg.sort for arg in args} == {INT}:
@@ -234,4 +236,9 @@ def unsatisfiable(formulas: tuple[Term, ...], theory: Theory, effort: int) -> bo
     problem = Problem(theory)
     for formula in formulas:
         problem.add(formula)
-    return bool(problem.solver(effort).check() == z3.unsat)
+    solver = problem.solver(effort)
+    try:
+        return bool(solver.check() == z3.unsat)
+    except z3.Z3Exception:
+        # When the effort runs out, z3 sometimes raises instead of answering `unknown`.
+        return False

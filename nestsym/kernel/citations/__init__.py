@@ -10,8 +10,13 @@ _SUBJECTS = (
     "ranges",
     "limits",
     "elementary",
-    "calculus",
+    "derivatives",
+    "asymptotics",
+    "integrals",
+    "series",
+    "matrix_entries",
     "linear_algebra",
+    "matrix_limits",
     "matrix_analysis",
 )
 for _subject in _SUBJECTS:

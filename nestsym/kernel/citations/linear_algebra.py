@@ -1,6 +1,5 @@
 """Facts about matrices: rank, spectrum, inertia and Kronecker products."""
 
-from nestsym.kernel.citations import matrix_entries, matrix_limits  # noqa: F401
 from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, If, Iff, Ne, between
 from nestsym.kernel.language.matrices import (
