@@ -1,10 +1,10 @@
 """From an entry to its verdict: run its proof or its counterexample, and let the kernel decide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from nestsym.claims.cross_checks import DEFAULT_DIGITS, cross_check, precision
 from nestsym.claims.entries import Claim, Defines, Entry, Values
@@ -12,16 +12,19 @@ from nestsym.claims.points import point_of, point_text
 from nestsym.claims.results import Result
 from nestsym.claims.sampling import cases
 from nestsym.kernel import rules, verdicts
-from nestsym.kernel.language.logic import Eq, conjuncts, provided
+from nestsym.kernel.language.logic import And, Eq, Not, conjuncts, defined, provided
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import KernelError, Term
+from nestsym.kernel.terms import INT, REAL, KernelError, Term, substitute
 from nestsym.kernel.values import Unknown
 from nestsym.kernel.verdicts import Instance, Statement, Verdict
+from nestsym.notation.text import as_text
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import Fact
 from nestsym.provers.proof import At, By, Lemma, Proof, Reason, Script
+from nestsym.provers.witnesses.trials import Outcome, Point
 
 FAILURES = (ProofFailed, KernelError)
+_MOST_SUSPECTS = 3
 
 
 @dataclass(frozen=True)
@@ -182,16 +185,72 @@ def _search_counterexample(claim: Claim, sampled: Values | None) -> Result | Non
     return None
 
 
+def _refute_at_any(claim: Claim, points: Iterable[Values]) -> Result | None:
+    for point in islice(points, _MOST_SUSPECTS):
+        with suppress(*FAILURES):
+            return _refute(claim, point)
+    return None
+
+
+def _refute_early(claim: Claim, points: Sequence[Point]) -> Result | None:
+    """A counterexample at the least index, with the other symbols as in one of the points."""
+    from nestsym.provers.recurrences.failures import failures
+
+    found = failures(claim.printed, points)
+    return _refute_at_any(claim, (point for point, is_defined in found if is_defined))
+
+
+def _unproved(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
+    """Why the search found no proof, if the claim can be shown to be false or undefined."""
+    from nestsym.provers.counterexamples import Search
+    from nestsym.provers.recurrences.failures import failures, unmet
+
+    statement = claim.printed
+    if claim.requires or not all(free.sort in (INT, REAL) for free in statement.formula.free):
+        return failure
+    search = Search(statement, lambda formula: run_script(formula, None).theorem)
+    if found := search.glance():
+        return _refute_early(claim, [dict(found.point)]) or _refute(claim, found.point)
+    undefined = (point for point, is_defined in failures(statement, points) if not is_defined)
+    domain = defined(statement.conclusion)
+    for point in chain(
+        islice(undefined, 1), search.trials.points(Outcome.UNDEFINED)[:3], points[:1]
+    ):
+        with suppress(*FAILURES):
+            _closed(substitute(And(statement.premise, Not(domain)), point), None)
+            where = f" at {_point_words(point)}" if point else ""
+            reason = f"it is undefined{where}: it needs {as_text(unmet(domain, point))}"
+            return Result(claim, Verdict.UNDECIDED, reason)
+    if found := search.scrutinise():
+        return _refute_early(claim, [dict(found.point)]) or _refute(claim, found.point)
+    return _refute_at_any(claim, points[:2]) or failure
+
+
+def _point_words(values: Values) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in point_text(values).items())
+
+
 def _judge_claim(claim: Claim, digits: int) -> Result:
     if claim.counterexample is not None and not claim.requires:
         try:
             return _refute(claim, claim.counterexample)
         except FAILURES as failure:
             return Result(claim, Verdict.UNDECIDED, f"the counterexample does not check: {failure}")
+    points: list[Point] = []
+    if claim.proof is None and not claim.requires:
+        from nestsym.provers.recurrences.failures import some_points
+
+        points = some_points(claim.printed)
+        if refuted := _refute_early(claim, points):
+            return refuted
     compared = cross_check(claim.provable, claim.cross_check, digits)
     if compared.disagreement is not None:
-        where = ", ".join(f"{k} = {v}" for k, v in point_text(compared.disagreement).items())
+        where = _point_words(compared.disagreement)
         unsettled = Result(claim, Verdict.UNDECIDED, f"the cross-check disagrees at {where}")
+        if claim.proof is None:
+            unsettled = _unproved(claim, points, unsettled)
+        if unsettled.verdict is Verdict.REFUTED:
+            return unsettled
         return _search_counterexample(claim, compared.disagreement) or unsettled
     try:
         result = _establish(claim)
@@ -200,7 +259,7 @@ def _judge_claim(claim: Claim, digits: int) -> Result:
         unsettled = Result(
             claim, Verdict.SUPPORTED if evidence else Verdict.UNDECIDED, str(failure)
         )
-        result = (claim.proof is None and _search_counterexample(claim, None)) or unsettled
+        result = _unproved(claim, points, unsettled) if claim.proof is None else unsettled
     if result.verdict is not Verdict.REFUTED:
         result.cross_check = compared
     return result

@@ -5,7 +5,7 @@ Nothing here is trusted. Each step is a theorem of the kernel, and so is the way
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
@@ -137,19 +137,19 @@ class Proof(Citable):
         self.closing += reasons
 
     def have(self, formula: Term, *reasons: Reason, effort: int = DEFAULT_EFFORT) -> Step:
-        return self._record(self._prove(formula, reasons, effort), "have", reasons)
+        return self.record(self._prove(formula, reasons, effort), "have", reasons)
 
     def apply(self, rule: Reason, *reasons: Reason) -> Step:
         """The conclusion of `rule` as it stands, once its hypotheses are proved from `reasons`."""
         theorem = self._resolve(rule).theorem
         while theorem.formula.op is Implies:
             theorem = rules.modus_ponens(theorem, self._prove(theorem.formula.args[0], reasons))
-        return self._record(theorem, "have", (rule, *reasons))
+        return self.record(theorem, "have", (rule, *reasons))
 
     def exhibit(self, existential: Term, value: TermLike, *reasons: Reason) -> Step:
         """An `Exists` formula, by proving its body at `value`."""
         body = self._prove(existential.args[0](value), reasons)
-        return self._record(exhibit(existential, value, body), "have", reasons)
+        return self.record(exhibit(existential, value, body), "have", reasons)
 
     def obtain(self, name: Term, existential: Step) -> Step:
         """Let `name`, a new symbol, be a value that an `Exists` step says there is."""
@@ -158,7 +158,7 @@ class Proof(Citable):
             raise KernelError("obtain needs a step that is an Exists formula")
         body = theorem.formula.args[0](name)
         self._obtained.append((name, body, theorem))
-        step = self._record(rules.conclude(body, *assumed(body)), "obtain", (existential,))
+        step = self.record(rules.conclude(body, *assumed(body)), "obtain", (existential,))
         self.use(step)
         return step
 
@@ -167,7 +167,7 @@ class Proof(Citable):
         """A sub-proof. After its block, it can be given as a reason."""
         inner = Proof(formula, self)
         yield inner
-        inner.result = self._record(inner.close(), "show", parts=(inner,))
+        inner.result = self.record(inner.close(), "show", parts=(inner,))
 
     @contextmanager
     def induction(
@@ -184,7 +184,7 @@ class Proof(Citable):
         step.by(cases.hypothesis)
         yield cases
         theorem = rules.modus_ponens(principle, base.close(), step.close())
-        cases.result = self._record(theorem, "induction", parts=(base, step))
+        cases.result = self.record(theorem, "induction", parts=(base, step))
         if on in self.goal.free:
             self.by(At(cases, {on.name: on}))
 
@@ -208,14 +208,15 @@ class Proof(Citable):
         restored = {alias: variable for variable, alias in self._alias.items()}
         return rules.conclude(self.formula, rules.instantiate(theorem, restored))
 
-    def _record(
+    def record(
         self,
         theorem: Theorem,
-        how: str,
-        reasons: tuple[Reason, ...] = (),
+        how: str = "have",
+        reasons: Sequence[Reason] = (),
         parts: tuple[Proof, ...] = (),
     ) -> Step:
-        self.steps.append(Step(theorem, self, how, reasons, parts))
+        """A step whose theorem is already in hand."""
+        self.steps.append(Step(theorem, self, how, tuple(reasons), parts))
         return self.steps[-1]
 
     def _prove(
@@ -317,6 +318,10 @@ class Lemma(Citable):
     @cached_property
     def _fact(self) -> Fact:
         return Fact.general(self.proof.close())
+
+    @property
+    def theorem(self) -> Theorem:
+        return self._fact.theorem
 
     def fact(self) -> Fact:
         return self._fact

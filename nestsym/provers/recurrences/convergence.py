@@ -1,0 +1,250 @@
+"""Where a term in sequences goes: by closed forms, monotone convergence or contraction."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from nestsym.kernel import rules
+from nestsym.kernel.language.limits import (
+    LIMIT,
+    TENDS_TO,
+    Converges,
+    Eventually,
+    TendsTo,
+)
+from nestsym.kernel.language.logic import Eq, Ge, Gt, Le, Lt, conjuncts
+from nestsym.kernel.language.numbers import ABS, ADD, DIV, MUL, SUB
+from nestsym.kernel.rules import Theorem
+from nestsym.kernel.terms import LAMBDA, Term, as_term, fresh, substitute, symbol
+from nestsym.notation.text import as_text
+from nestsym.provers.analysis.derivatives import differentiate
+from nestsym.provers.analysis.steps import by_logic, for_all, instance, right, use
+from nestsym.provers.core import ProofFailed, exhibit
+from nestsym.provers.facts import assumed
+from nestsym.provers.recurrences import lemmas
+from nestsym.provers.recurrences.induction import FAILURES, Findings
+from nestsym.provers.recurrences.invariants import learn_bounds, learn_signs, solution, value_tracks
+from nestsym.provers.recurrences.proposals import fixed_points
+from nestsym.provers.recurrences.tracks import Track, as_call, calls, has_definitions, spelled_out
+from nestsym.provers.recurrences.windows import Invariant, Window
+from nestsym.provers.search import prove_elementary, prove_under
+
+_LAWS = {ADD: "limit_add", SUB: "limit_sub", MUL: "limit_mul", DIV: "limit_div"}
+_RATES = (Fraction(1, 2), Fraction(3, 4), Fraction(9, 10), Fraction(99, 100))
+_RADII = (Fraction(1, 10), Fraction(1, 1000))
+_LATEST_TURN, _LATEST_ARRIVAL = 3, 60
+
+
+def eventually(theorem: Theorem, k: Term, start: Term) -> Theorem:
+    """From a proof that assumes `k >= start`."""
+    law = instance("eventually_means", P=LAMBDA(k, theorem.formula))
+    some = exhibit(right(law), start, for_all(k, theorem, k >= start))
+    return by_logic(Eventually(theorem.formula, k), law, some)
+
+
+def _late(findings: Findings, formula: Term) -> Theorem:
+    """That a formula in k holds eventually, as the steps and the invariants show directly."""
+    k = findings.k
+    starts = [int(i.start.value) for i in findings.invariants if not i.start.free]
+    starts += [track.first_step for track in value_tracks(formula)]
+    lowest = min([0, *(call.offset for call in calls(formula))])
+    start = as_term(max(starts, default=0) - lowest)
+    window = Window([formula], [*findings.known, *assumed(k >= start)], findings.invariants)
+    return eventually(window.prove(formula), k, start)
+
+
+def closed_tail(findings: Findings, function: Term) -> Theorem:
+    """That the function eventually equals a formula without definitions."""
+    k = findings.k
+    body = spelled_out(function(k))
+    values = []
+    for track in reversed(value_tracks(body)):
+        solution(findings, track)
+    for call in calls(body):
+        if has_definitions(call.term):
+            solved = solution(findings, call.track)
+            if solved is None:
+                raise ProofFailed(f"found no closed form for {as_text(call.term)}")
+            values.append(rules.assume(substitute(solved.formula, {k: call.index})))
+    return findings.record(_late(findings, Eq(function(k), right(rules.rewrite(body, *values)))))
+
+
+def tail_sides(tail: Theorem) -> tuple[Term, Term]:
+    k, equation = tail.formula.args[0].args
+    return LAMBDA(k, equation.args[0]), LAMBDA(k, equation.args[1])
+
+
+def carried(tail: Theorem, tends: Theorem) -> Theorem:
+    """The limit of a tail's left side, from that of its right side."""
+    f, g = tail_sides(tail)
+    return use(lemmas.same_tails.theorem, tail, tends, f=f, g=g, a=right(tends))
+
+
+def limit_of(findings: Findings, body: Term) -> Theorem:
+    """`TendsTo(body, k, value)` by the laws of limits, from the limits of the sequences."""
+    k = findings.k
+    prove = partial(prove_under, known=findings.known)
+    if k not in body.free:
+        return instance("limit_constant", a=body)
+    if not has_definitions(body):
+        return prove(Converges(body, k))
+    if (call := as_call(body)) and call.stem is k:
+        tends = _track_limit(findings, call.track)
+        law = instance("limit_shift", f=tends.formula.args[0], k=call.offset, a=right(tends))
+        return by_logic(TendsTo(body, k, right(tends)), tends, law)
+    if spelled_out(body) is not body:
+        tail = _late(findings, Eq(body, spelled_out(body)))
+        return carried(tail, limit_of(findings, spelled_out(body)))
+    varying = [arg for arg in body.args if k in arg.free]
+    if call or any(arg.op is LAMBDA for arg in varying):
+        raise ProofFailed(f"found no limit for {as_text(body)}")
+    if body.op in _LAWS:
+        first, second = (limit_of(findings, arg) for arg in body.args)
+        (f, a), (g, b) = first.formula.args, second.formula.args
+        return use(_LAWS[body.op], first, second, prove, f=f, g=g, a=a, b=b)
+    if len(varying) > 1:
+        raise ProofFailed(f"found no limit for {as_text(body)}")
+    inner = limit_of(findings, varying[0])
+    f, a = inner.formula.args
+    if body.op is ABS:
+        return use(lemmas.limit_of_abs.theorem, inner, f=f, a=a)
+    x = fresh(symbol("x"), body, a)
+    outer = body.op(*(x if arg is varying[0] else arg for arg in body.args))
+    smooth = rules.instantiate(differentiate(outer, x).theorem, {x: a})
+    smooth = use(smooth, prove)
+    values = {"f": f, "F": LAMBDA(x, outer), "a": a, "b": smooth.formula.args[2]}
+    return use("limit_continuous", inner, smooth, **values)
+
+
+def with_value(tends: Theorem, equation: Theorem) -> Theorem:
+    return by_logic(TENDS_TO(tends.formula.args[0], right(equation)), tends, equation)
+
+
+def likely_limits(findings: Findings, track: Track) -> list[Term]:
+    k = findings.k
+    return [x for x in fixed_points(track) if findings.runs.approaches(track(k), k, x)]
+
+
+def _track_limit(findings: Findings, track: Track) -> Theorem:
+    term = track(findings.k)
+    if term not in findings.limits:
+        if term in findings.tried:
+            raise ProofFailed(f"found no limit for {as_text(term)}")
+        findings.tried.add(term)
+        tracks = value_tracks(term)
+        learn_signs(findings, tracks, term)
+        learn_bounds(findings, tracks, term)
+        found = _by_monotonicity(findings, track) or _by_contraction(findings, track)
+        if found is None:
+            raise ProofFailed(f"found no limit for {as_text(term)}")
+        findings.limits[term] = found
+    return findings.limits[term]
+
+
+def monotone(findings: Findings, track: Track) -> Iterator[Invariant]:
+    k = findings.k
+    for relation in (Le, Ge):
+        formula = relation(track(k + 1), track(k))
+        start = findings.runs.holds_from(formula, k, track.first, track.first + _LATEST_TURN)
+        if start is not None and (invariant := findings.attempt(formula, start)):
+            yield invariant
+
+
+def _comparisons(findings: Findings, term: Term) -> Iterator[Term]:
+    """The weak inequalities that the invariants give for a term."""
+    for invariant in findings.invariants:
+        for part in conjuncts(invariant.formula):
+            if part.op in (Le, Lt, Ge, Gt) and term in part.args:
+                yield Le(*(part.args if part.op in (Le, Lt) else part.args[::-1]))
+
+
+def _by_monotonicity(findings: Findings, track: Track) -> Theorem | None:
+    k = findings.k
+    term, function = track(k), LAMBDA(k, track(k))
+    for invariant in monotone(findings, track):
+        falls = invariant.formula.op is Le
+        for comparison in _comparisons(findings, term):
+            bound = comparison.args[not falls]
+            if k not in bound.free:
+                law = lemmas.falls_and_converges if falls else lemmas.rises_and_converges
+                premises = (_late(findings, invariant.formula), _late(findings, comparison))
+                tends = use(law.theorem, *premises, f=function, a=bound)
+                findings.limits[term] = findings.record(tends, law, findings.step_of(invariant))
+                with suppress(*FAILURES):
+                    return _at_fixed_point(findings, track, tends)
+                return tends
+    return None
+
+
+def _in_the_limit(findings: Findings, formula: Term) -> Theorem:
+    """An equation or a weak inequality that holds eventually, between the limits of its sides."""
+    first, second = (limit_of(findings, side) for side in formula.args)
+    (f, a), (g, b) = first.formula.args, second.formula.args
+    law = lemmas.limits_agree.theorem if formula.op is Eq else "limit_order"
+    theorem = use(law, first, second, _late(findings, formula), f=f, g=g, a=a, b=b)
+    findings.known.append(theorem)
+    return findings.record(theorem, lemmas.limits_agree if formula.op is Eq else "limit_order")
+
+
+def fixed_point_equation(findings: Findings, track: Track) -> Theorem:
+    """What the step says of the limit, once the limit is known to keep the track's bounds."""
+    k = findings.k
+    for comparison in list(dict.fromkeys(_comparisons(findings, track(k)))):
+        if not any(call.offset for call in calls(comparison)):
+            with suppress(*FAILURES):
+                _in_the_limit(findings, comparison)
+    later = k + track.order
+    step = track.stepped(later, rules.assume(later >= track.first_step))
+    return _in_the_limit(findings, step.formula)
+
+
+def _at_fixed_point(findings: Findings, track: Track, tends: Theorem) -> Theorem:
+    fixed_point_equation(findings, track)
+    for value in likely_limits(findings, track):
+        with suppress(ProofFailed):
+            equation = prove_elementary(Eq(right(tends), value), findings.known)
+            return with_value(tends, findings.record(equation))
+    return tends
+
+
+def _by_contraction(findings: Findings, track: Track) -> Theorem | None:
+    k, first = findings.k, track.first
+    for value in likely_limits(findings, track):
+        distance = abs(track(k) - value)
+        for radius in (None, *_RADII):
+            if radius is not None:
+                near = distance <= radius
+                start = findings.runs.holds_from(near, k, first, first + _LATEST_ARRIVAL)
+                if track(0).free or start is None or not findings.attempt(near, start):
+                    continue
+            for rate in _RATES:
+                shrinks = abs(track(k + 1) - value) <= rate * distance
+                if findings.runs.holds_from(shrinks, k, first, first + _LATEST_ARRIVAL) is not None:
+                    with suppress(*FAILURES):
+                        premise = findings.record(_late(findings, shrinks))
+                        values = {"f": LAMBDA(k, track(k)), "a": value, "q": rate}
+                        tends = use(lemmas.contracts.theorem, premise, rules.compute, **values)
+                        return findings.record(tends, lemmas.contracts)
+    return None
+
+
+def grows_without_bound(findings: Findings, function: Term) -> Theorem:
+    """A rising sequence tends to infinity if a limit would have to be an impossible fixed point."""
+    k = findings.k
+    call = as_call(function(k))
+    if call is None or call.stem is not k or call.offset:
+        raise ProofFailed(f"could not show that {as_text(function(k))} grows without bound")
+    track, tends = call.track, rules.assume(TENDS_TO(function, LIMIT(function)))
+    for learn in (learn_signs, learn_bounds):
+        learn(findings, value_tracks(call.term), call.term)
+    for rises in monotone(findings, track):
+        with findings.proof.show(tends.formula >> Eq(0, 1)) as supposing:
+            inner = Findings(supposing, findings)
+            inner.limits[track(k)] = tends
+            fixed_point_equation(inner, track)
+            inner.record(prove_elementary(Eq(0, 1), inner.known))
+        law = use(lemmas.rises_either_way.theorem, _late(findings, rises.formula), f=function)
+        theorem = by_logic(law.formula.args[1], law, supposing.fact().theorem)
+        return findings.record(theorem, lemmas.rises_either_way, supposing)
+    raise ProofFailed(f"could not show that {as_text(call.term)} rises")
