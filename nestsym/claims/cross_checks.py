@@ -64,8 +64,8 @@ def cross_check(statement: Statement, experiment: Experiment | None, digits: int
             except KernelError:
                 continue
             if not holds and evaluation.estimated and experiment is None:
-                # Only an experiment can pick instances whose limits are within reach.
-                continue
+                # The estimate may be at fault, so this is no evidence either way.
+                return CrossCheck()
             if not holds:
                 report.disagreement = case.values
                 break

@@ -38,9 +38,17 @@ def estimate_limit(value_at: Callable[[int], arb], digits: int) -> Estimate:
         shared = agreement(current, previous, floor=arb(1))
         # Geometric convergence doubles the digits with n, so `current` has about twice `shared`.
         geometric = shared - reached > 1.4 * gain > 0.7
-        if shared > digits + 2 or (geometric and shared + 1.9 * (shared - reached) > digits + 4):
+        still = shared > digits + 2 or (
+            geometric and shared + 1.9 * (shared - reached) > digits + 4
+        )
+        slow = steps >= _DECIDE_BY and not geometric
+        if (still or slow) and agreement(value_at(steps + 1), current, arb(1)) < min(
+            shared, digits
+        ) - 1:
+            raise Unknown("the sequence alternates")
+        if still:
             return Estimate(arb(current.mid(), arb(10) ** -digits), slow=False)
-        if steps >= _DECIDE_BY and not geometric:
+        if slow:
             finer, coarser = _richardson(value_at, steps), _richardson(value_at, steps // 2)
             error = 100 * abs(finer - coarser) + arb(10) ** -digits
             return Estimate(arb(finer.mid(), error.mid()), slow=True)

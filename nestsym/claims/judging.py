@@ -219,7 +219,7 @@ def _unproved(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
         with suppress(*FAILURES):
             _closed(substitute(And(statement.premise, Not(domain)), point), None)
             where = f" at {_point_words(point)}" if point else ""
-            reason = f"it is undefined{where}: it needs {as_text(unmet(domain, point))}"
+            reason = f"it is undefined{where}; it needs: {as_text(unmet(domain, point))}"
             return Result(claim, Verdict.UNDECIDED, reason)
     if found := search.scrutinise():
         return _refute_early(claim, [dict(found.point)]) or _refute(claim, found.point)

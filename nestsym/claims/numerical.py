@@ -91,7 +91,7 @@ class NumericalEvaluation(Evaluation):
         if op is LIMIT:
             return self._limit(values[0])
         if op is TENDS_TO:
-            # On odd n, so that a sequence is not compared with its own estimate.
+            # One step on, so that a sequence is not compared with its own estimate.
             return self.compare(Eq, self._limit(lambda n: values[0](n + 1)), values[1])
         if op is TENDS_TO_INFINITY:
             reciprocal = self._limit(lambda n: 1 / values[0](n))
@@ -127,6 +127,9 @@ class NumericalEvaluation(Evaluation):
             return all(self._equal(x, y, size) for x, y in pairs)
         if relation is Eq:
             return self._equal(left, right, arb(0))
+        if self._slow:
+            doubt = max(arb(left).rad(), arb(right).rad())
+            self.least_digits[True] = min(self.least_digits[True], agreement(doubt, arb(0), arb(1)))
         if arb(left).overlaps(arb(right)) or agreement(arb(left), arb(right)) > self.digits + 10:
             return relation in (Le, Ge)
         return super().compare(relation, arb(left).mid(), arb(right).mid())

@@ -41,7 +41,8 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 def table_options(arguments: argparse.Namespace) -> TableOptions:
     given = {field.name: getattr(arguments, field.name) for field in fields(TableOptions)}
-    return TableOptions(**given | {"where": tuple(arguments.where or ())})
+    given["where"] = tuple(arguments.where or ())
+    return TableOptions(**given)
 
 
 def _condition(text: str) -> tuple[str, str]:

@@ -15,7 +15,7 @@ from flint import fmpz
 
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import AND, OR, Eq, If, Iff, Implies, Le, Lt, Not
-from nestsym.kernel.language.matrices import cols, rows
+from nestsym.kernel.language.matrices import LITERAL, cols, rows
 from nestsym.kernel.language.numbers import (
     ABS,
     ADD,
@@ -74,6 +74,7 @@ _BUILT_IN = {
 }
 
 
+QUICK_EFFORT = 25_000
 # While one context is alive, the allocator keeps the memory that the next one needs.
 _LAST_SOLVER: deque[Any] = deque(maxlen=1)
 
@@ -90,7 +91,10 @@ def skeleton(function: Term) -> tuple[Term, tuple[Term, ...]]:
         if node.op is LAMBDA:
             *variables, body = node.args
             return LAMBDA(*variables, visit(body, bound | set(variables)))
-        return node.op(*(visit(arg, bound) for arg in node.args)) if node.args else node
+        # These literals decide the sort of their term, so they cannot be holes.
+        kept = (0, 1) if node.op is LITERAL else (1,) if (node.op, node.sort) == (POW, INT) else ()
+        args = (arg if place in kept else visit(arg, bound) for place, arg in enumerate(node.args))
+        return node.op(*args) if node.args else node
 
     if any(node.name.startswith("?") for node in function.free):
         raise KernelError("a symbol's name cannot start with a question mark")
@@ -110,16 +114,15 @@ class Problem:
         self.lines.append(f"(assert {self._name(canonical(formula))})")
 
     def solver(self, effort: int) -> Any:
-        # Effort is counted in steps, and a hard problem gets a new context, so that no answer
-        # depends on the machine's load or on earlier problems.
-        if self.theory is Theory.LINEAR:
-            solver = z3.SimpleSolver()
+        # Effort is counted in steps, so no answer depends on the machine's load. A hard problem
+        # gets a new context, so that its answer does not depend on earlier problems either.
+        is_hard = self.theory is not Theory.LINEAR and effort > QUICK_EFFORT
+        context = z3.Context() if is_hard else z3.main_ctx()
+        if self.theory is Theory.REAL:
+            solver = z3.Tactic("qfnra-nlsat", context).solver()
         else:
-            context = z3.Context()
-            real = self.theory is Theory.REAL
-            solver = (
-                z3.Tactic("qfnra-nlsat", context).solver() if real else z3.SimpleSolver(context)
-            )
+            solver = z3.SimpleSolver(context)
+        if is_hard:
             _LAST_SOLVER.append(solver)
         solver.set("rlimit", effort)
         solver.from_string("\n".join(self.lines))

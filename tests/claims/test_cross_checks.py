@@ -47,3 +47,14 @@ def test_an_estimate_holds_the_limit(value_at, slow):
         estimate = estimate_limit(value_at, 50)
         assert estimate.slow == slow
         assert estimate.value.contains(1) and estimate.value.rad() < 1e-20
+
+
+@pytest.mark.parametrize("body", [(-1) ** n, x**n / (1 + x**n)])
+def test_a_limit_that_fails_somewhere_has_no_cases_in_its_favour(body):
+    report = cross_check(Statement((x > 0,), Eq(Limit(body, n), 1)), None, 50)
+    assert (report.cases, report.slow_cases) == (0, 0)
+
+
+def test_an_inequality_reports_only_the_digits_of_its_slow_limit():
+    report = cross_check(Statement((), Limit(1 + 1 / sqrt(n) ** 3, n) < 2), lambda _: {}, 50)
+    assert 0 < report.slow_digits < 10

@@ -127,3 +127,10 @@ def test_running_out_of_effort_proves_nothing(theory):
 def test_effort_must_be_bounded():
     with pytest.raises(KernelError, match="bounded"):
         rules.decide(x < x + 1, effort=0)
+
+
+@pytest.mark.parametrize("body", [f(k**2), Matrix([[k, 1]])[1, 1]])
+def test_literals_that_decide_a_sort_may_stand_under_a_binder(body):
+    total = Sum(body, (k, 1, n))
+    assert accepted(total < total + 1, Theory.LINEAR)
+    assert not accepted(Eq(Sum(f(k**2), (k, 1, n)), Sum(f(k**3), (k, 1, n))), Theory.LINEAR)

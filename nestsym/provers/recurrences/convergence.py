@@ -81,10 +81,15 @@ def carried(tail: Theorem, tends: Theorem) -> Theorem:
     return use(lemmas.same_tails.theorem, tail, tends, f=f, g=g, a=right(tends))
 
 
+def about_values_of_limits(findings: Findings, goal: Term) -> Theorem:
+    """The limit of a recurrence is just some number here; any other limit is worked out."""
+    return (prove_elementary if has_definitions(goal) else prove_under)(goal, findings.known)
+
+
 def limit_of(findings: Findings, body: Term) -> Theorem:
     """`TendsTo(body, k, value)` by the laws of limits, from the limits of the sequences."""
     k = findings.k
-    prove = partial(prove_under, known=findings.known)
+    prove = partial(about_values_of_limits, findings)
     if k not in body.free:
         return instance("limit_constant", a=body)
     if not has_definitions(body):

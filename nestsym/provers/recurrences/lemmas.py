@@ -1,5 +1,6 @@
 """General facts about the limits of sequences, in the forms that the search applies them in."""
 
+from nestsym.kernel import rules
 from nestsym.kernel.language.limits import (
     LIMIT,
     TENDS_TO,
@@ -10,6 +11,7 @@ from nestsym.kernel.language.limits import (
 )
 from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Not
 from nestsym.kernel.terms import INT, LAMBDA, Term, symbol
+from nestsym.provers.analysis.steps import by_logic, right
 from nestsym.provers.limit_lemmas import a, b, f, g, limits_agree, n, same_tail
 from nestsym.provers.proof import Proof, Step, at, lemma
 
@@ -51,10 +53,11 @@ def same_growth(proof: Proof) -> None:
 @lemma(TENDS_TO(f, a) >> TendsTo(abs(f(n)), n, abs(a)))
 def limit_of_abs(proof: Proof) -> None:
     e = symbol("epsilon")
-    always = ForAll(e, Eventually(abs(f(n) - a) < e, n), where=e > 0)
-    approaches = proof.have(always, at("tends_to_means"))
+    meaning = rules.cite("tends_to_means")
+    always = by_logic(right(meaning), meaning, proof.hypotheses[0].theorem)
+    approaches = proof.record(always, reasons=["tends_to_means"])
     with proof.show(ForAll(e, Eventually(abs(abs(f(n)) - abs(a)) < e, n), where=e > 0)) as close:
-        close.use(close.have(Eventually(abs(f(n) - a) < e, n), approaches.at(epsilon=e)))
+        close.use(close.apply(approaches.at(epsilon=e)))
         near = _from_some_index(close, N, abs(f(n) - a) < e)
         _eventually(close, N, abs(abs(f(n)) - abs(a)) < e, near)
     proof.by(at("tends_to_means", f=LAMBDA(n, abs(f(n))), a=abs(a)))
@@ -93,11 +96,11 @@ def contracts(proof: Proof) -> None:
 def rises_either_way(proof: Proof) -> None:
     with proof.show(Not(_CONVERGES) >> ForAll(b, Eventually(f(n) > b, n))) as unbounded:
         rises = _from_some_index(unbounded, N, f(n + 1) >= f(n))
-        with unbounded.show(ForAll(n, f(n) <= b, where=n >= N) >> _CONVERGES) as bounded:
+        exceeds = And(n >= N, f(n) > b)
+        with unbounded.show(ForAll(n, Not(exceeds)) >> _CONVERGES) as bounded:
             below = _eventually(bounded, N, f(n) <= b, bounded.hypotheses[0])
             bounded.apply(rises_and_converges.at(a=b), below)
-        some = Exists(n, Not((n >= N) >> (f(n) <= b)))
-        above = unbounded.obtain(m, unbounded.have(some, bounded))
+        above = unbounded.obtain(m, unbounded.have(Exists(n, exceeds), bounded))
         with unbounded.induction(n, m, of=f(n) > b) as stays:
             stays.base.by(above)
             stays.step.by(rises.at(n=n))

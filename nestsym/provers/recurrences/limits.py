@@ -19,6 +19,7 @@ from nestsym.provers.analysis.steps import backward, by_logic, instance, refutin
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.recurrences import goals, lemmas
 from nestsym.provers.recurrences.convergence import (
+    about_values_of_limits,
     carried,
     closed_tail,
     grows_without_bound,
@@ -54,10 +55,8 @@ def _valued(findings: Findings, goal: Term) -> Theorem:
     nodes = subterms(goal, under_binders=False)
     unknowns = [node for node in nodes if node.op in (LIMIT, *_PARTIAL) and has_definitions(node)]
     equivalence = rules.rewrite(goal, *(_value(findings, unknown) for unknown in unknowns))
-    rest = right(equivalence)
-    if has_definitions(rest):
-        return findings.record(backward(equivalence, prove_elementary(rest, findings.known)))
-    return findings.record(backward(equivalence, prove_under(rest, findings.known)))
+    rest = about_values_of_limits(findings, right(equivalence))
+    return findings.record(backward(equivalence, rest))
 
 
 def _value(findings: Findings, unknown: Term) -> Theorem:
@@ -76,8 +75,7 @@ def _tends(findings: Findings, function: Term) -> Theorem:
     if body not in findings.limits:
         for method in (_by_closed_form, limit_of, _by_cases):
             with suppress(*FAILURES):
-                tends = rules.conclude(TENDS_TO(function, right(t := method(findings, body))), t)
-                findings.limits[body] = findings.record(tends)
+                findings.limits[body] = findings.record(method(findings, body))
                 break
         else:
             raise ProofFailed(f"found no limit for {as_text(function.args[1])}")

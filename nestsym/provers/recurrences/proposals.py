@@ -101,6 +101,10 @@ def _solution(track: Track) -> Any:
         index = sympy.Dummy(integer=True)
         total = sympy.summation(sympy.expand(term.subs(_n, index)), (index, start + 1, _n))
         return _value(track, start) + total
+    if not (factor := sympy.cancel(step / x(_n - 1))).has(x) and factor.has(_n):
+        index = sympy.Dummy(integer=True)
+        growth = sympy.product(factor.subs(_n, index), (index, start + 1, _n))
+        return _value(track, start) * sympy.combsimp(growth)
     order = max(-call.offset for call in calls(track.step) if call.track == track)
     gap = sympy.expand(sympy.numer(sympy.together(x(_n) - step)).subs(_n, _n + order))
     return _by_rsolve(track, gap, x, start, order)
