@@ -210,7 +210,7 @@ def _unproved(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
         return failure
     search = Search(statement, lambda formula: run_script(formula, None).theorem)
     if found := search.glance():
-        return _refute_early(claim, [dict(found.point)]) or _refute(claim, found.point)
+        return _refute_early(claim, [point_of(found.point)]) or _refute(claim, found.point)
     undefined = (point for point, is_defined in failures(statement, points) if not is_defined)
     domain = defined(statement.conclusion)
     for point in chain(
@@ -222,7 +222,7 @@ def _unproved(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
             reason = f"it is undefined{where}; it needs: {as_text(unmet(domain, point))}"
             return Result(claim, Verdict.UNDECIDED, reason)
     if found := search.scrutinise():
-        return _refute_early(claim, [dict(found.point)]) or _refute(claim, found.point)
+        return _refute_early(claim, [point_of(found.point)]) or _refute(claim, found.point)
     return _refute_at_any(claim, points[:2]) or failure
 
 

@@ -228,7 +228,7 @@ def _by_contraction(findings: Findings, track: Track) -> Theorem | None:
                 if findings.runs.holds_from(shrinks, k, first, first + _LATEST_ARRIVAL) is not None:
                     with suppress(*FAILURES):
                         premise = findings.record(_late(findings, shrinks))
-                        values = {"f": LAMBDA(k, track(k)), "a": value, "q": rate}
+                        values = {"f": LAMBDA(k, track(k)), "a": value, "q": as_term(rate)}
                         tends = use(lemmas.contracts.theorem, premise, rules.compute, **values)
                         return findings.record(tends, lemmas.contracts)
     return None

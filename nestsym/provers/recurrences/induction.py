@@ -162,8 +162,9 @@ class Findings:
         base, step = (Proof(part, self.proof) for part in principle.formula.args[0].args)
         for case, proved in ((base, firsts), (step, steps)):
             for theorem, window in proved:
-                shown = [case.record(e, reasons=_definitions(e)) for e in window.unfolded]
-                case.record(theorem, reasons=(*shown, *self._drawn_on(window)))
+                for equation in window.unfolded:
+                    case.record(equation, reasons=_definitions(equation))
+                case.by(theorem, *self._drawn_on(window))
         started = rules.conclude(base.formula, *(theorem for theorem, _ in firsts))
         proved_next = (*assumed(spanned), *(theorem for theorem, _ in steps))
         following = rules.conclude(substitute(spanned, {n: n + 1}), *proved_next)

@@ -13,7 +13,7 @@ from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Not
 from nestsym.kernel.terms import INT, LAMBDA, Term, symbol
 from nestsym.provers.analysis.steps import by_logic, right
 from nestsym.provers.limit_lemmas import a, b, f, g, limits_agree, n, same_tail
-from nestsym.provers.proof import Proof, Step, at, lemma
+from nestsym.provers.proof import Proof, Reason, Step, at, lemma
 
 __all__ = ["limits_agree"]
 
@@ -28,7 +28,7 @@ def _from_some_index(proof: Proof, start: Term, formula: Term) -> Step:
     return proof.obtain(start, proof.have(some, at("eventually_means", P=LAMBDA(n, formula))))
 
 
-def _eventually(proof: Proof, start: Term, formula: Term, *reasons: Step) -> Step:
+def _eventually(proof: Proof, start: Term, formula: Term, *reasons: Reason) -> Step:
     some = Exists(M, ForAll(n, formula, where=n >= M))
     shown = proof.exhibit(some, start, *reasons)
     return proof.have(Eventually(formula, n), shown, at("eventually_means", P=LAMBDA(n, formula)))

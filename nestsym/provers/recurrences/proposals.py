@@ -6,7 +6,6 @@ from typing import Any
 
 import sympy
 
-from nestsym.kernel.definitions import Definition
 from nestsym.kernel.terms import KernelError, Term, subterms
 from nestsym.notation.symbolic import from_sympy, sympy_symbol, to_sympy
 from nestsym.provers.analysis.steps import right
@@ -97,7 +96,7 @@ def _solution(track: Track) -> Any:
     step, start = _step(track, {track: x}), solved_from(track)
     if not step.has(x):
         return step
-    if not isinstance(track.op, Definition) and not (term := step - x(_n - 1)).has(x):
+    if not (term := step - x(_n - 1)).has(x):
         index = sympy.Dummy(integer=True)
         total = sympy.summation(sympy.expand(term.subs(_n, index)), (index, start + 1, _n))
         return _value(track, start) + total
@@ -106,7 +105,7 @@ def _solution(track: Track) -> Any:
         growth = sympy.product(factor.subs(_n, index), (index, start + 1, _n))
         return _value(track, start) * sympy.combsimp(growth)
     order = max(-call.offset for call in calls(track.step) if call.track == track)
-    gap = sympy.expand(sympy.numer(sympy.together(x(_n) - step)).subs(_n, _n + order))
+    gap = sympy.expand((x(_n) - step).subs(_n, _n + order))
     return _by_rsolve(track, gap, x, start, order)
 
 
