@@ -4,14 +4,14 @@ Whatever z3 is not told the meaning of becomes an unknown function. That only ev
 more models, so `unsat` stays right. Quantified formulas, sums and limits are such unknowns.
 """
 
-from collections import deque
 from collections.abc import Sequence
 from enum import Enum
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
 import z3
-from flint import fmpz
+from flint import fmpq
 
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import AND, OR, Eq, If, Iff, Implies, Le, Lt, Not
@@ -56,27 +56,29 @@ class Theory(Enum):
     REAL = "real arithmetic alone: integers are reals, and each application is a new unknown"
 
 
-_SORT_NAMES: dict[AnySort, str] = {BOOL: "Bool", INT: "Int", REAL: "Real", MATRIX: "Matrix"}
-_BUILT_IN = {
-    AND: "and true",
-    OR: "or false",
-    Not: "not",
-    Implies: "=>",
-    Iff: "=",
-    If: "ite",
-    Eq: "=",
-    Lt: "<",
-    Le: "<=",
-    ADD: "+",
-    SUB: "-",
-    MUL: "*",
-    NEG: "-",
-}
-
-
 QUICK_EFFORT = 25_000
-# While one context is alive, the allocator keeps the memory that the next one needs.
-_LAST_SOLVER: deque[Any] = deque(maxlen=1)
+
+# Terms are translated once, through z3's C interface: its Python layer would double the cost.
+_CONTEXT = z3.main_ctx()
+_C = _CONTEXT.ref()
+_SORTS = {
+    BOOL: z3.BoolSort(),
+    INT: z3.IntSort(),
+    REAL: z3.RealSort(),
+    MATRIX: z3.DeclareSort("Matrix"),
+}
+_VARIADIC = {
+    AND: z3.Z3_mk_and,
+    OR: z3.Z3_mk_or,
+    ADD: z3.Z3_mk_add,
+    SUB: z3.Z3_mk_sub,
+    MUL: z3.Z3_mk_mul,
+}
+_FIXED = {
+    **{Not: z3.Z3_mk_not, Implies: z3.Z3_mk_implies, Iff: z3.Z3_mk_iff, If: z3.Z3_mk_ite},
+    **{Eq: z3.Z3_mk_eq, Lt: z3.Z3_mk_lt, Le: z3.Z3_mk_le, NEG: z3.Z3_mk_unary_minus},
+}
+_SERIAL = count()
 
 
 @lru_cache(maxsize=1 << 14)
@@ -101,88 +103,94 @@ def skeleton(function: Term) -> tuple[Term, tuple[Term, ...]]:
     return visit(function, frozenset()), tuple(parts)
 
 
-class Problem:
-    """Formulas in z3's own language."""
+def _array(expressions: Sequence[Any]) -> tuple[int, Any]:
+    return len(expressions), (z3.Ast * len(expressions))(*(each.ast for each in expressions))
 
-    def __init__(self, theory: Theory) -> None:
-        self.theory = theory
-        self.lines = ["(declare-sort Matrix 0)"]
-        self.unknowns: dict[tuple[object, str], str] = {}
-        self._names: dict[Term, str] = {}
 
-    def add(self, formula: Term) -> None:
-        self.lines.append(f"(assert {self._name(canonical(formula))})")
+def _held(ast: Any) -> Any:
+    """z3 frees an expression unless something holds it."""
+    return z3.ExprRef(ast, _CONTEXT)
 
-    def solver(self, effort: int) -> Any:
-        # Effort is counted in steps, so no answer depends on the machine's load. A hard problem
-        # gets a new context, so that its answer does not depend on earlier problems either.
-        is_hard = self.theory is not Theory.LINEAR and effort > QUICK_EFFORT
-        context = z3.Context() if is_hard else z3.main_ctx()
-        if self.theory is Theory.REAL:
-            solver = z3.Tactic("qfnra-nlsat", context).solver()
-        else:
-            solver = z3.SimpleSolver(context)
-        if is_hard:
-            _LAST_SOLVER.append(solver)
-        solver.set("rlimit", effort)
-        solver.from_string("\n".join(self.lines))
-        return solver
 
-    def _name(self, term: Term) -> str:
-        if term in self._names:
-            return self._names[term]
-        sort, template, parts, unknown, facts = _translation(term, self.theory)
-        names = list(map(self._name, parts))
-        if unknown and unknown not in self.unknowns:
-            self.unknowns[unknown] = f"u{len(self.unknowns)}"
-            self.lines.append(f"(declare-fun {self.unknowns[unknown]} {unknown[1]})")
-        text = template.format(*names, function=unknown and self.unknowns[unknown])
-        name = self._names[term] = f"t{len(self.lines)}"
-        self.lines.append(f"(define-fun {name} () {sort} {text})")
-        for fact in facts:
-            self.add(fact)
-        return name
+@cache
+def _unknown_function(head: object, sorts: tuple[AnySort, ...]) -> Any:
+    return z3.Function(f"u{next(_SERIAL)}", *(_SORTS[sort] for sort in sorts))
 
 
 class _Translation(NamedTuple):
-    """`template` takes the names of `parts`, and that of the function if it is an unknown one."""
-
-    sort: str
-    template: str
-    parts: Sequence[Term] = ()
-    unknown: tuple[object, str] | None = None
-    facts: Sequence[Term] = ()
+    expression: Any
+    # The terms that it is made of, and what z3 must be told about it.
+    parts: Sequence[Term]
+    facts: Sequence[Term]
 
 
 @lru_cache(maxsize=1 << 17)
 def _translation(term: Term, theory: Theory) -> _Translation:
     op, args = term.op, term.args
 
-    def sort_name(sort: AnySort) -> str:
-        return "Real" if theory is Theory.REAL and sort is not BOOL else _SORT_NAMES[sort]
+    def relaxed(sort: AnySort) -> AnySort:
+        return REAL if theory is Theory.REAL and sort is not BOOL else sort
 
-    def slots(parts: Sequence[Term], wanted: AnySort) -> str:
-        converted = (wanted is REAL and sort_name(part.sort) == "Int" for part in parts)
-        return " ".join("(to_real {})" if convert else "{}" for convert in converted)
+    def translated(part: Term, wanted: AnySort) -> Any:
+        expression = _translation(part, theory).expression
+        convert = wanted is REAL and relaxed(part.sort) is INT
+        return _held(z3.Z3_mk_int2real(_C, expression.ast)) if convert else expression
 
-    sort, facts = sort_name(term.sort), _facts_about(term, theory)
+    is_opaque_product = op is MUL and theory is Theory.LINEAR and all(arg.free for arg in args)
+    parts: Sequence[Term] = args
     if op is NUMBER:
-        above, below = fmpz(abs(term.value.numerator)), fmpz(term.value.denominator)
-        size = f"(/ {above}.0 {below}.0)" if sort == "Real" else str(above)
-        return _Translation(sort, f"(- {size})" if term.value < 0 else size)
-    if op in _BUILT_IN and not (
-        op is MUL and theory is Theory.LINEAR and all(a.free for a in args)
-    ):
+        number = str(fmpq(term.value.numerator, term.value.denominator))
+        ast = z3.Z3_mk_numeral(_C, number, _SORTS[relaxed(term.sort)].ast)
+    elif (op in _VARIADIC or op in _FIXED) and not is_opaque_product:
         common = REAL if any(arg.sort is REAL for arg in args) else INT
-        return _Translation(sort, f"({_BUILT_IN[op]} {slots(args, common)})", args, None, facts)
-    if (meaning := _in_simpler_terms(term)) is not None:
-        same = [canonical(meaning)]
-        return _Translation(sort, slots(same, term.sort), same)
-    head, inputs = (term, []) if op is SYMBOL or theory is Theory.REAL else _as_application(term)
-    # Numbers go in as reals, so that f(1) and f(x) are the same function.
-    sorts = " ".join(sort_name(REAL if arg.sort is INT else arg.sort) for arg in inputs)
-    template = f"({{function}} {slots(inputs, REAL)})" if inputs else "{function}"
-    return _Translation(sort, template, inputs, (head, f"({sorts}) {sort}"), facts)
+        operands = [translated(arg, common) for arg in args]
+        if op in _VARIADIC:
+            ast = _VARIADIC[op](_C, *_array(operands))
+        else:
+            ast = _FIXED[op](_C, *(operand.ast for operand in operands))
+    elif (meaning := _in_simpler_terms(term)) is not None:
+        return _Translation(translated(canonical(meaning), term.sort), [canonical(meaning)], [])
+    else:
+        head, parts = (term, []) if op is SYMBOL or theory is Theory.REAL else _as_application(term)
+        # Numbers go in as reals, so that f(1) and f(x) are the same function.
+        sorts = (*(REAL if part.sort is INT else part.sort for part in parts), relaxed(term.sort))
+        operands = [translated(part, REAL) for part in parts]
+        ast = z3.Z3_mk_app(_C, _unknown_function(head, sorts).ast, *_array(operands))
+    return _Translation(_held(ast), parts, [canonical(fact) for fact in _facts_about(term, theory)])
+
+
+@lru_cache(maxsize=1 << 15)
+def _assertion(formula: Term, theory: Theory) -> Any:
+    """The formula, with the facts about every term in it."""
+    asserted = [canonical(formula)]
+    pending, seen = list(asserted), set()
+    while pending:
+        if (term := pending.pop()) not in seen:
+            seen.add(term)
+            _, parts, facts = _translation(term, theory)
+            asserted += facts
+            pending += (*parts, *facts)
+    return _held(z3.Z3_mk_and(_C, *_array([_translation(f, theory).expression for f in asserted])))
+
+
+def expression(term: Term, theory: Theory) -> Any:
+    """The term as z3 knows it, to look up in a model."""
+    return _translation(canonical(term), theory).expression
+
+
+def solver_for(
+    formulas: Sequence[Term], theory: Theory, effort: int, context: Any = _CONTEXT
+) -> Any:
+    """Effort is counted in steps, so that no answer depends on the machine's load."""
+    if theory is Theory.REAL:
+        solver = z3.Tactic("qfnra-nlsat", context).solver()
+    else:
+        solver = z3.SimpleSolver(context)
+    solver.set("rlimit", effort)
+    whole = _held(z3.Z3_mk_and(_C, *_array([_assertion(formula, theory) for formula in formulas])))
+    whole = whole if context is _CONTEXT else whole.translate(context)
+    z3.Z3_solver_assert(context.ref(), solver.solver, whole.ast)
+    return solver
 
 
 def _as_application(term: Term) -> tuple[object, list[Term]]:
@@ -236,10 +244,9 @@ def _in_simpler_terms(term: Term) -> Term | None:
 @lru_cache(maxsize=1 << 15)
 def unsatisfiable(formulas: tuple[Term, ...], theory: Theory, effort: int) -> bool:
     """Whether z3 shows that the formulas cannot all hold. `unknown` shows nothing."""
-    problem = Problem(theory)
-    for formula in formulas:
-        problem.add(formula)
-    solver = problem.solver(effort)
+    # A hard problem gets a new context, so that earlier problems do not steer the search.
+    is_hard = theory is not Theory.LINEAR and effort > QUICK_EFFORT
+    solver = solver_for(formulas, theory, effort, z3.Context() if is_hard else _CONTEXT)
     try:
         return bool(solver.check() == z3.unsat)
     except z3.Z3Exception:

@@ -10,7 +10,7 @@ from flint import fmpq, fmpz
 
 from nestsym.kernel.language.logic import RELATIONS, And, Eq, Ge, Le, Not, conjuncts, defined
 from nestsym.kernel.language.numbers import POW, exp, sqrt
-from nestsym.kernel.smt import Problem, Theory
+from nestsym.kernel.smt import Theory, expression, solver_for
 from nestsym.kernel.terms import (
     BOOL,
     INT,
@@ -82,19 +82,18 @@ def model_points(trials: Trials, goal: Term) -> Iterator[Point]:
     has_integers = any(
         term.sort is INT and term.free for term in subterms(goal, *trials.hypotheses)
     )
-    problem = Problem(Theory.NONLINEAR if has_integers else Theory.REAL)
+    theory = Theory.NONLINEAR if has_integers else Theory.REAL
     try:
-        problem.add(_algebraic(And(trials.statement.premise, goal), trials))
+        solver = solver_for(
+            [_algebraic(And(trials.statement.premise, goal), trials)], theory, _EFFORT
+        )
     except KernelError:
         return
-    solver = problem.solver(_EFFORT)
     solver.set("timeout", _MILLISECONDS)
     if solver.check() != z3.sat:
         return
     model = solver.model()
-    values = {declared.name(): model[declared] for declared in model.decls()}
-    names = {head: name for (head, _), name in problem.unknowns.items()}
-    found = {variable: values.get(names.get(variable)) for variable in trials.symbols}
+    found = {variable: model[expression(variable, theory).decl()] for variable in trials.symbols}
     options = {v: [as_term(1)] if value is None else _readings(value) for v, value in found.items()}
     for choice in (-1, 0):
         yield {variable: readings[choice] for variable, readings in options.items()}
