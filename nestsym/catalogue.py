@@ -4,7 +4,6 @@ import re
 import runpy
 import traceback
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from functools import cache, partial
@@ -39,9 +38,10 @@ def _place(entry: Entry) -> tuple[float, int]:
 
 
 def _distinct(entries: list[Entry], source: object) -> list[Entry]:
-    for name, times in Counter(entry.id for entry in entries).items():
-        if times > 1:
-            raise InputError(f"{source}: two claims have the id {name}")
+    first: dict[str, Entry] = {}
+    for entry in entries:
+        if first.setdefault(entry.id, entry) is not entry:
+            raise InputError(f"{source}, line {entry.line}: two claims have the id {entry.id}")
     return entries
 
 

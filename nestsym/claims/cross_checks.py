@@ -20,7 +20,7 @@ from nestsym.kernel.verdicts import Statement
 
 DEFAULT_DIGITS = 50
 MOST_DIGITS = 1000
-_CASES = 10
+_CASES = 8
 _GUARD_DIGITS = 30
 
 

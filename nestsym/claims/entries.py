@@ -43,6 +43,7 @@ class Entry:
         frame = inspect.currentframe()
         while frame is not None and frame.f_code.co_name != "<module>":
             frame = frame.f_back
+        self.line = frame.f_lineno if frame else None
         MADE_BY.setdefault(frame.f_globals["__name__"] if frame else "", []).append(self)
 
     def __repr__(self) -> str:

@@ -21,7 +21,7 @@ _SEEDS = 150
 _TRIES_PER_SEED = 25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     values: Values
     scope: dict[Term, Any]
@@ -67,9 +67,9 @@ def cases(statement: Statement, experiment: Experiment | None, digits: int) -> I
     for seed in range(_SEEDS):
         run = _run(experiment or _no_experiment, seed, ctx.prec)
         missing = [variable for variable in free if variable not in run.scope]
-        fixed = And(*(h for h in statement.hypotheses if h.free.isdisjoint(missing)))
         varying = And(*(h for h in statement.hypotheses if not h.free.isdisjoint(missing)))
-        if not _holds(fixed, run, digits):
+        fixed = (h for h in statement.hypotheses if h.free.isdisjoint(missing))
+        if not all(_holds_in_run(hypothesis, run, digits) for hypothesis in fixed):
             continue
         random = Random(seed)
         for _ in range(_TRIES_PER_SEED if missing else 1):
@@ -87,3 +87,7 @@ def _holds(formula: Term, case: Case, digits: int) -> bool:
         )
     except KernelError:
         return False
+
+
+# Claims that share an experiment share most of their hypotheses too.
+_holds_in_run = lru_cache(maxsize=1 << 14)(_holds)

@@ -152,7 +152,7 @@ def recurrence(*equations: Term) -> tuple[Definition, ...]:
     Recursion is on the first argument. A step may use earlier values of any of the sequences, and
     the current value of one whose step comes before its own.
     """
-    if not all(equation.op is Eq and equation.args[0].op is APPLY for equation in equations):
+    if not all(isinstance(e, Term) and e.op is Eq and e.args[0].op is APPLY for e in equations):
         raise KernelError("a recurrence is made of equations such as Eq(x(n + 1), ...)")
     lefts = [equation.args[0] for equation in equations]
     stepped = [left.args[0] for left in lefts if left.args[1].op is not NUMBER]

@@ -55,6 +55,8 @@ class Theory(Enum):
     NONLINEAR = "integer and real arithmetic with unknown functions"
     REAL = "real arithmetic alone: integers are reals, and each application is a new unknown"
 
+    __hash__ = object.__hash__
+
 
 QUICK_EFFORT = 25_000
 

@@ -6,10 +6,12 @@ Equal trees are the same object, so `==` compares structure; `Eq(a, b)` builds t
 from __future__ import annotations
 
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from functools import cache, lru_cache
 from numbers import Rational
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -26,6 +28,8 @@ class Sort(Enum):
     INT = "integer"
     REAL = "real"
     MATRIX = "matrix"
+
+    __hash__ = object.__hash__
 
 
 BOOL, INT, REAL, MATRIX = Sort
@@ -54,13 +58,14 @@ def fits(actual: AnySort, wanted: AnySort) -> bool:
 def signature(*overloads: tuple[AnySort, ...]) -> Typing:
     """Each overload lists the sorts of the arguments and then that of the result."""
 
-    def typing(args: Sequence[Term]) -> AnySort | None:
+    @cache
+    def result_for(*sorts: AnySort) -> AnySort | None:
         for *wanted, result in overloads:
-            if len(wanted) == len(args) and all(map(fits, (a.sort for a in args), wanted)):
+            if len(wanted) == len(sorts) and all(map(fits, sorts, wanted)):
                 return result
         return None
 
-    return typing
+    return lambda args: result_for(*[arg.sort for arg in args])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +98,8 @@ def operator(name: str, typing: Typing, **meaning: Any) -> Operator:
 class Term:
     """A node of a tree: `op` applied to `args`. Symbols and numbers carry a `value`."""
 
-    __slots__ = ("__weakref__", "args", "free", "key", "op", "sort", "value")
+    # Terms are hashed millions of times; as a slot, `__hash__` runs no Python code.
+    __slots__ = ("__hash__", "__weakref__", "args", "free", "key", "op", "sort", "value")
     op: Operator
     args: tuple[Term, ...]
     value: Any
@@ -103,9 +109,6 @@ class Term:
 
     def __setattr__(self, name: str, value: object) -> None:
         raise KernelError("terms cannot be changed")
-
-    def __hash__(self) -> int:
-        return self.key
 
     def __bool__(self) -> bool:
         raise KernelError("a term has no truth value in Python: write (0 < x) & (x < 1)")
@@ -226,7 +229,9 @@ def _application_sort(args: Sequence[Term]) -> AnySort | None:
     arrow = args[0].sort
     if args[0].op is not SYMBOL or not isinstance(arrow, Arrow):
         return None
-    return signature((arrow, *arrow.inputs, arrow.output))(args)
+    given = [arg.sort for arg in args[1:]]
+    matches = len(given) == len(arrow.inputs) and all(map(fits, given, arrow.inputs))
+    return arrow.output if matches else None
 
 
 def _lambda_sort(args: Sequence[Term]) -> AnySort | None:
@@ -244,6 +249,9 @@ LAMBDA = operator("lambda", _lambda_sort)
 
 _INTERNED: WeakValueDictionary[tuple[Operator, tuple[Term, ...], object], Term]
 _INTERNED = WeakValueDictionary()
+# Provers make the same terms again and again, so the latest are kept alive.
+_RECENT: deque[Term] = deque(maxlen=1 << 17)
+_NO_SYMBOLS: frozenset[Term] = frozenset()
 
 
 def _intern(op: Operator, args: tuple[Term, ...], value: object, sort: AnySort) -> Term:
@@ -254,16 +262,18 @@ def _intern(op: Operator, args: tuple[Term, ...], value: object, sort: AnySort) 
     # Python salts the hashes of strings; this key orders terms the same way in every run.
     name = value.name if isinstance(value, Label) else op.name
     key = hash((zlib.crc32(name.encode()), value if op is NUMBER else 0, *args))
-    for field, content in {
-        "op": op,
-        "args": args,
-        "value": value,
-        "sort": sort,
-        "key": key,
-    }.items():
-        object.__setattr__(term, field, content)
-    free = frozenset([term]) if op is SYMBOL else frozenset().union(*(a.free for a in args))
-    object.__setattr__(term, "free", free - set(args[:-1]) if op is LAMBDA else free)
+    fill = object.__setattr__
+    fill(term, "op", op)
+    fill(term, "args", args)
+    fill(term, "value", value)
+    fill(term, "sort", sort)
+    fill(term, "key", key)
+    fill(term, "__hash__", key.__index__)
+    free = frozenset([term]) if op is SYMBOL else _NO_SYMBOLS
+    for arg in args:
+        free = arg.free if free <= arg.free else free if arg.free <= free else free | arg.free
+    fill(term, "free", free - set(args[:-1]) if op is LAMBDA else free)
+    _RECENT.append(term)
     return _INTERNED.setdefault((op, args, value), term)
 
 
@@ -293,7 +303,12 @@ def as_term(value: TermLike) -> Term:
         return value
     if not isinstance(value, Rational | fmpq) or isinstance(value, bool):
         raise KernelError(f"{value!r} is not exact: use an int, a Fraction or a term")
-    number = Fraction(int(value.numerator), int(value.denominator))
+    return _number(int(value.numerator), int(value.denominator))
+
+
+@lru_cache(maxsize=1 << 10)
+def _number(numerator: int, denominator: int) -> Term:
+    number = Fraction(numerator, denominator)
     return _intern(NUMBER, (), number, INT if number.denominator == 1 else REAL)
 
 
