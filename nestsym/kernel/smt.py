@@ -77,8 +77,14 @@ _VARIADIC = {
     MUL: z3.Z3_mk_mul,
 }
 _FIXED = {
-    **{Not: z3.Z3_mk_not, Implies: z3.Z3_mk_implies, Iff: z3.Z3_mk_iff, If: z3.Z3_mk_ite},
-    **{Eq: z3.Z3_mk_eq, Lt: z3.Z3_mk_lt, Le: z3.Z3_mk_le, NEG: z3.Z3_mk_unary_minus},
+    Not: z3.Z3_mk_not,
+    Implies: z3.Z3_mk_implies,
+    Iff: z3.Z3_mk_iff,
+    If: z3.Z3_mk_ite,
+    Eq: z3.Z3_mk_eq,
+    Lt: z3.Z3_mk_lt,
+    Le: z3.Z3_mk_le,
+    NEG: z3.Z3_mk_unary_minus,
 }
 _SERIAL = count()
 
@@ -180,6 +186,10 @@ def expression(term: Term, theory: Theory) -> Any:
     return _translation(canonical(term), theory).expression
 
 
+def _conjunction(formulas: Sequence[Term], theory: Theory) -> Any:
+    return _held(z3.Z3_mk_and(_C, *_array([_assertion(formula, theory) for formula in formulas])))
+
+
 def solver_for(
     formulas: Sequence[Term], theory: Theory, effort: int, context: Any = _CONTEXT
 ) -> Any:
@@ -189,10 +199,28 @@ def solver_for(
     else:
         solver = z3.SimpleSolver(context)
     solver.set("rlimit", effort)
-    whole = _held(z3.Z3_mk_and(_C, *_array([_assertion(formula, theory) for formula in formulas])))
+    whole = _conjunction(formulas, theory)
     whole = whole if context is _CONTEXT else whole.translate(context)
     z3.Z3_solver_assert(context.ref(), solver.solver, whole.ast)
     return solver
+
+
+@cache
+def _linear_solver(effort: int) -> Any:
+    """Most problems are small and linear, and take less time than making a solver for each."""
+    return solver_for((), Theory.LINEAR, effort)
+
+
+def _check_linear(formulas: Sequence[Term], effort: int) -> Any:
+    if _linear_solver(effort).num_scopes():
+        # An interrupted problem is still in it.
+        _linear_solver.cache_clear()
+    solver, whole = _linear_solver(effort), _conjunction(formulas, Theory.LINEAR)
+    solver.push()
+    z3.Z3_solver_assert(_C, solver.solver, whole.ast)
+    answer = solver.check()
+    solver.pop()
+    return answer
 
 
 def _as_application(term: Term) -> tuple[object, list[Term]]:
@@ -246,11 +274,12 @@ def _in_simpler_terms(term: Term) -> Term | None:
 @lru_cache(maxsize=1 << 15)
 def unsatisfiable(formulas: tuple[Term, ...], theory: Theory, effort: int) -> bool:
     """Whether z3 shows that the formulas cannot all hold. `unknown` shows nothing."""
-    # A hard problem gets a new context, so that earlier problems do not steer the search.
-    is_hard = theory is not Theory.LINEAR and effort > QUICK_EFFORT
-    solver = solver_for(formulas, theory, effort, z3.Context() if is_hard else _CONTEXT)
     try:
-        return bool(solver.check() == z3.unsat)
+        if theory is Theory.LINEAR:
+            return bool(_check_linear(formulas, effort) == z3.unsat)
+        # A hard problem gets a new context, so that earlier problems do not steer the search.
+        context = z3.Context() if effort > QUICK_EFFORT else _CONTEXT
+        return bool(solver_for(formulas, theory, effort, context).check() == z3.unsat)
     except z3.Z3Exception:
         # When the effort runs out, z3 sometimes raises instead of answering `unknown`.
         return False

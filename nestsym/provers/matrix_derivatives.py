@@ -14,8 +14,8 @@ from nestsym.kernel.language.matrix_series import POWER_SERIES
 from nestsym.kernel.rules import unfold
 from nestsym.kernel.terms import LAMBDA, MATRIX, Term, TermLike, symbol
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.steps import for_all
 from nestsym.provers.proof import Proof, Reason, Step, at, lemma
+from nestsym.provers.steps import for_all
 
 _BINARY = {MATRIX_ADD: "add", MATMUL: "product"}
 

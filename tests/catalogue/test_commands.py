@@ -24,7 +24,7 @@ def test_an_erratum_counts_as_success(capsys):
 
 def test_the_table_names_each_claim_with_its_verdict(capsys):
     lines = output(capsys, "verify", "wu.4", "wu.1").out.splitlines()
-    assert lines[1].split() == ["wu.4", "proved", "10", "cases,", "50", "digits"]
+    assert lines[1].split() == ["wu.4", "proved", "8", "cases,", "50", "digits"]
     assert lines[-1] == "2 entries: 1 proved, 1 definition."
 
 

@@ -134,3 +134,11 @@ def test_literals_that_decide_a_sort_may_stand_under_a_binder(body):
     total = Sum(body, (k, 1, n))
     assert accepted(total < total + 1, Theory.LINEAR)
     assert not accepted(Eq(Sum(f(k**2), (k, 1, n)), Sum(f(k**3), (k, 1, n))), Theory.LINEAR)
+
+
+def test_an_interrupted_problem_leaves_nothing_behind(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(z3.Solver, "check", cancel)
+        assert not accepted(t < t + 7, Theory.LINEAR)
+    assert not accepted(t > t + 7, Theory.LINEAR)
+    assert accepted(t < t + 8, Theory.LINEAR)

@@ -21,12 +21,12 @@ from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.analysis.sympy_primitives import by_sympy
 from nestsym.provers.analysis.telescoping import rational_quotient
 from nestsym.provers.analysis.wave_primitives import wave_primitive, waves_apart
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import right
 
 _MOST_UNKNOWNS = 24
 

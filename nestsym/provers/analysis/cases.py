@@ -8,9 +8,9 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import SYMBOL, Term, fits
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, Split
-from nestsym.provers.analysis.steps import backward, by_logic, right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import backward, by_logic, right
 
 Method = Callable[[Term, Context], Theorem]
 

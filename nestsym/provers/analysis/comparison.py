@@ -15,9 +15,9 @@ from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, Split
-from nestsym.provers.analysis.steps import by_logic, use
 from nestsym.provers.analysis.sums_and_integrals import first_order_bounds
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import by_logic, use
 
 _FIRST_TERMS = 4
 

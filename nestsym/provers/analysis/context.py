@@ -41,13 +41,13 @@ from nestsym.provers import search
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.estimates import is_computable
 from nestsym.provers.analysis.laws import facts_for
-from nestsym.provers.analysis.steps import a, by_algebra, by_arithmetic, by_logic, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import samples
 from nestsym.provers.elementary.abstraction import is_quantifier_free
 from nestsym.provers.elementary.evident import EvidentSigns
 from nestsym.provers.elementary.signs import as_sign, stating
 from nestsym.provers.facts import assumed, atoms
+from nestsym.provers.steps import a, by_algebra, by_arithmetic, by_logic, use
 
 Result = TypeVar("Result")
 

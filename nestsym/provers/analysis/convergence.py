@@ -18,16 +18,16 @@ from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import Approach, approach, behaviour, tends
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.analysis.telescoping import later, rational_quotient
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     a,
     b,
     by_logic,
     c,
     use,
 )
-from nestsym.provers.analysis.tails import value_in
-from nestsym.provers.analysis.telescoping import later, rational_quotient
-from nestsym.provers.core import ProofFailed
 
 
 def by_ratio_test(term: Term, low: Term, tail: Approach) -> Theorem:

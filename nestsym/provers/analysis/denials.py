@@ -9,8 +9,8 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, fits, subterms
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.steps import refuting
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import refuting
 
 
 def counter_instance(universal: Term, context: Context) -> Theorem:

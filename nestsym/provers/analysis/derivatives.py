@@ -14,8 +14,8 @@ from nestsym.kernel.language.numbers import POW
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis.steps import Prove, by_logic, for_all, instance, right, use
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import Prove, by_logic, for_all, instance, right, use
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.estimates import ball, bounds, ends, is_computable
 from nestsym.provers.analysis.integral_errors import integral_error, unbounded_error
 from nestsym.provers.analysis.series_errors import long_sum_error, series_error
-from nestsym.provers.analysis.steps import by_logic, right, use
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import by_logic, right, use
 
 
 class Level(NamedTuple):

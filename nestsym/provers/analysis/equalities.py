@@ -16,7 +16,8 @@ from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import is_zero
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     a,
     b,
     by_algebra,
@@ -27,7 +28,6 @@ from nestsym.provers.analysis.steps import (
     then,
     use,
 )
-from nestsym.provers.core import ProofFailed
 
 
 def same(left: Term, other: Term, context: Context) -> Theorem:

@@ -13,7 +13,7 @@ from nestsym.kernel.language.numbers import POW, ceil, cos, floor, sin
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import NUMBER, KernelError, Term, as_term, subterms
-from nestsym.provers.analysis.steps import right
+from nestsym.provers.steps import right
 
 _LONGEST_RANGE = 60_000
 _LARGEST_BITS = 4096

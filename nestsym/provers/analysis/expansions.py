@@ -45,7 +45,9 @@ from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates, trans
 from nestsym.provers.analysis.monomials import Lead, Monomial, spelled
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import Sign
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     a,
     by_algebra,
     by_logic,
@@ -60,8 +62,6 @@ from nestsym.provers.analysis.steps import (
     with_arguments,
     within,
 )
-from nestsym.provers.analysis.tails import body_of, value_in
-from nestsym.provers.core import ProofFailed
 
 Result = TypeVar("Result")
 

@@ -53,10 +53,10 @@ from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.induction import by_induction
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.products import as_exponential, product_value
-from nestsym.provers.analysis.steps import backward, by_logic, for_all, right, then
 from nestsym.provers.analysis.sums import sum_value
 from nestsym.provers.analysis.unbounded_integrals import expanded_integral, unbounded_value
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import backward, by_logic, for_all, right, then
 
 _VALUES: dict[Operator, Method] = {
     SUM: sum_value,

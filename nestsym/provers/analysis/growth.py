@@ -23,7 +23,11 @@ from nestsym.provers.analysis.context import Split
 from nestsym.provers.analysis.monomials import Lead, Monomial, over, spelled
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import RELATION, Sign, sign_of
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import Tail, body_of, tidy_value, value_in, with_value
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.evident import EvidentSigns
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import (
     a,
     b,
     by_algebra,
@@ -39,10 +43,6 @@ from nestsym.provers.analysis.steps import (
     with_arguments,
     within,
 )
-from nestsym.provers.analysis.tails import Tail, body_of, tidy_value, value_in, with_value
-from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.evident import EvidentSigns
-from nestsym.provers.equations import balanced_sum
 
 _MOST_TERMS = 1500
 _LARGEST_MULTIPLE = 16

@@ -15,7 +15,9 @@ from nestsym.provers.analysis.cases import splitting
 from nestsym.provers.analysis.context import Context, Split, is_made
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.sums import reduced_to, residual_sums
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     b,
     by_logic,
     c,
@@ -25,8 +27,6 @@ from nestsym.provers.analysis.steps import (
     right,
     use,
 )
-from nestsym.provers.analysis.sums import reduced_to, residual_sums
-from nestsym.provers.core import ProofFailed
 
 # How many of the first cases are proved one by one, if the step does not hold from the start.
 _DELAYS = (0, 1, 4)

@@ -29,9 +29,9 @@ from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.analysis.equalities import at_most
 from nestsym.provers.analysis.estimates import bounds, ends, majorant
 from nestsym.provers.analysis.integrals import equation_of
-from nestsym.provers.analysis.steps import by_arithmetic, by_logic, for_all, joined, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import by_arithmetic, by_logic, for_all, joined, right, use
 
 a, b, c, d = map(symbol, "abcd")
 _TRIANGLE = And(abs(a) <= c, abs(b) <= d) >> (abs(a + b) <= c + d)

@@ -33,7 +33,9 @@ from nestsym.provers.analysis.limits import deny_tends, tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     by_logic,
     chained,
     flipped,
@@ -41,8 +43,6 @@ from nestsym.provers.analysis.steps import (
     right,
     use,
 )
-from nestsym.provers.analysis.tails import value_in
-from nestsym.provers.core import ProofFailed
 
 _MOST_PIECES = 8
 _MILD_POWER = Fraction(9, 10)

@@ -25,8 +25,8 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms, symbol
 from nestsym.provers.analysis.estimates import enclosed
-from nestsym.provers.analysis.steps import by_arithmetic, cited, instance, reflexive, use, within
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_arithmetic, cited, instance, reflexive, use, within
 
 x, y = symbol("x"), symbol("y")
 m, n = symbol("m", INT), symbol("n", INT)

@@ -24,7 +24,9 @@ from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.growth import Growth, Oscillates
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import Tail, value_in, with_value
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     by_logic,
     instance,
     joined,
@@ -33,8 +35,6 @@ from nestsym.provers.analysis.steps import (
     right,
     use,
 )
-from nestsym.provers.analysis.tails import Tail, value_in, with_value
-from nestsym.provers.core import ProofFailed
 
 _ORDERS = (0, 1, 2, 3, 4, 6, 8)
 

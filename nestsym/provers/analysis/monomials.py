@@ -9,7 +9,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
 from nestsym.provers.analysis.algebra import power, product
 from nestsym.provers.analysis.signs import Sign
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.steps import (
     right,
 )
 

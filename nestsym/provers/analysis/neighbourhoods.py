@@ -20,7 +20,9 @@ from nestsym.provers.analysis.derivatives import (
     with_slope,
 )
 from nestsym.provers.analysis.limits import deny_common_limit, tends
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     by_logic,
     for_all,
     instance,
@@ -30,8 +32,6 @@ from nestsym.provers.analysis.steps import (
     then,
     use,
 )
-from nestsym.provers.analysis.tails import value_in
-from nestsym.provers.core import ProofFailed
 
 _STRICT = {Le: Lt, Ge: Gt, Lt: Lt, Gt: Gt, Ne: Ne}
 

@@ -47,7 +47,9 @@ from nestsym.provers.analysis.algebra import Ratio, power, ratio_of
 from nestsym.provers.analysis.branches import branches, square_forms
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import (
     Prove,
     by_algebra,
     by_logic,
@@ -63,8 +65,6 @@ from nestsym.provers.analysis.steps import (
     with_arguments,
     within,
 )
-from nestsym.provers.core import ProofFailed
-from nestsym.provers.equations import balanced_sum
 
 _ROUNDS = 6
 _LARGEST_MULTIPLE = 64

@@ -12,10 +12,10 @@ from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.gosper import shift_between
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.steps import right, then, use
 from nestsym.provers.analysis.sums import index_of, sum_value, termwise
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.proof import Proof, at, lemma
+from nestsym.provers.steps import right, then, use
 
 f, g = symbol("f", SEQUENCE), symbol("g", SEQUENCE)
 a, b, j = (symbol(name, INT) for name in "abj")

@@ -12,11 +12,11 @@ from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import derivative, slope
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.steps import for_all, use, within
 from nestsym.provers.analysis.sums import termwise
 from nestsym.provers.analysis.sums_and_integrals import at_real
 from nestsym.provers.analysis.tails import with_value
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import for_all, use, within
 
 _POWERS_OF_N = (-1, 0, -2, 1, 2)
 

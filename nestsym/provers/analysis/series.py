@@ -16,7 +16,16 @@ from nestsym.provers.analysis.limits import approach, tends
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.riemann_sums import riemann_sum
 from nestsym.provers.analysis.standard_series import standard_limit
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.sums import (
+    reduced,
+    residual_sums,
+    restarted,
+)
+from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
+from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import (
     a,
     b,
     by_algebra,
@@ -28,15 +37,6 @@ from nestsym.provers.analysis.steps import (
     use,
     within,
 )
-from nestsym.provers.analysis.sums import (
-    reduced,
-    residual_sums,
-    restarted,
-)
-from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
-from nestsym.provers.analysis.tails import body_of, value_in
-from nestsym.provers.core import ProofFailed
-from nestsym.provers.equations import balanced_sum
 
 
 def series_value(term: Term, context: Context) -> Theorem:

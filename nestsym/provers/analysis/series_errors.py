@@ -23,10 +23,10 @@ from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.convergence import alternates
 from nestsym.provers.analysis.equalities import at_most
 from nestsym.provers.analysis.estimates import ball, bounds, ends, majorant
-from nestsym.provers.analysis.steps import by_logic, for_all, joined, use
 from nestsym.provers.analysis.sums import restarted
 from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import by_logic, for_all, joined, use
 
 _GEOMETRIC_FALL = Fraction(1, 8)
 

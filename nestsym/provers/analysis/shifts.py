@@ -15,7 +15,7 @@ from nestsym.provers.analysis import laws
 from nestsym.provers.analysis.algebra import Field
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.estimates import literal
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.steps import (
     Prove,
     flipped,
     instance,

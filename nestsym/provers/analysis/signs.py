@@ -10,9 +10,9 @@ from nestsym.kernel.terms import Term
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered, signs_of
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.steps import by_algebra, by_arithmetic, by_logic, instance, right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_algebra, by_arithmetic, by_logic, instance, right
 
 RELATION = {1: Gt, -1: Lt, 0: Eq}
 # -1, 0 or 1, and a theorem that compares the term with zero.

@@ -17,7 +17,12 @@ from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.estimates import literal
 from nestsym.provers.analysis.normal_form import guessed_normal, normal
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.telescoping import Plan, later, plan_for, rational_quotient
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.equations import balanced_sum
+from nestsym.provers.facts import atoms
+from nestsym.provers.proof import Proof, lemma
+from nestsym.provers.steps import (
     Prove,
     by_logic,
     chained,
@@ -28,11 +33,6 @@ from nestsym.provers.analysis.steps import (
     use,
     within,
 )
-from nestsym.provers.analysis.telescoping import Plan, later, plan_for, rational_quotient
-from nestsym.provers.core import ProofFailed
-from nestsym.provers.equations import balanced_sum
-from nestsym.provers.facts import atoms
-from nestsym.provers.proof import Proof, lemma
 
 # How many first and last terms are set aside, where a certificate is singular at an end.
 _TRIMS = ((0, 0), (0, 1), (1, 0), (1, 1), (2, 0), (2, 2))

@@ -13,9 +13,9 @@ from nestsym.provers.analysis.derivatives import derivative, slope, with_slope
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.steps import by_logic, for_all, joined, right, use
 from nestsym.provers.analysis.tails import value_in
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import by_logic, for_all, joined, right, use
 
 
 def at_real(function: Term, value: Term) -> Term:

@@ -13,8 +13,8 @@ from nestsym.kernel.language.logic import And, Eq
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Arrow, Sort, Term, TermLike, symbol
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.steps import Prove, flipped, right, use
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import Prove, flipped, right, use
 
 
 def body_of(theorem: Theorem, n: Term) -> Term:

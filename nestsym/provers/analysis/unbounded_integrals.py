@@ -31,14 +31,14 @@ from nestsym.provers.analysis.integrals import (
 )
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import (
     instance,
     then,
     use,
     within,
 )
-from nestsym.provers.analysis.tails import value_in
-from nestsym.provers.core import ProofFailed
 
 
 def unbounded_value(term: Term, context: Context) -> Theorem:

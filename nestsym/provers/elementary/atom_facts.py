@@ -25,7 +25,6 @@ from nestsym.kernel.language.numbers import (
 )
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Term, as_term, symbol
-from nestsym.provers.analysis.steps import by_logic, instance, reflexive, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.normal_forms import power_relation, relation_degree
@@ -33,6 +32,7 @@ from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
 from nestsym.provers.elementary.rewriting import Rewriter
 from nestsym.provers.elementary.samples import ANYWHERE
+from nestsym.provers.steps import by_logic, instance, reflexive, right, use
 
 x, y, u, v = map(symbol, "xyuv")
 

@@ -20,7 +20,6 @@ from nestsym.kernel.terms import (
     substitute,
     symbol,
 )
-from nestsym.provers.analysis.steps import backward, by_logic, rewritten
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.quotients import quotient, solved_for
@@ -36,6 +35,7 @@ from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import ZERO, as_sign
 from nestsym.provers.elementary.solver import QUICK, solved
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import backward, by_logic, rewritten
 
 _RECIPROCAL = "1/"
 

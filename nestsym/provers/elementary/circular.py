@@ -9,10 +9,10 @@ from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.language.numbers import atan, cos, pi, sin, sqrt
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, Term, symbol
-from nestsym.provers.analysis.steps import by_logic, instance
 from nestsym.provers.elementary.quotients import combined, quotient, scaled
 from nestsym.provers.elementary.rewriting import Rewriter, Rule
 from nestsym.provers.elementary.samples import ANYWHERE, rational_near
+from nestsym.provers.steps import by_logic, instance
 
 x = symbol("x")
 _HALF = Fraction(1, 2)

@@ -19,7 +19,6 @@ from nestsym.kernel.language.logic import (
 from nestsym.kernel.language.numbers import IsInteger, floor
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import BOOL, Term, symbol
-from nestsym.provers.analysis.steps import by_logic, use
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
@@ -31,6 +30,7 @@ from nestsym.provers.elementary.signs import (
     weakened,
 )
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_logic, use
 
 
 def conjunction(region: Region, formula: Term, prove: Prover) -> Theorem:

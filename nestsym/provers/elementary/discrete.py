@@ -12,10 +12,10 @@ from nestsym.kernel.language.logic import And, Eq, between
 from nestsym.kernel.language.numbers import MAX, POW, binomial, ceil, factorial, floor
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
-from nestsym.provers.analysis.steps import instance, use
 from nestsym.provers.elementary.quotients import combined, quotient
 from nestsym.provers.elementary.rewriting import Rewriter, Rule
 from nestsym.provers.elementary.signs import NONNEGATIVE, NONPOSITIVE, stating
+from nestsym.provers.steps import instance, use
 
 x, y = symbol("x"), symbol("y")
 m, n = symbol("m", INT), symbol("n", INT)

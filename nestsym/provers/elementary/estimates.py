@@ -8,11 +8,11 @@ from nestsym.kernel.language.logic import And, Eq, Le, between
 from nestsym.kernel.language.numbers import POW, binomial, factorial, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, Term, as_term, symbol
-from nestsym.provers.analysis.steps import by_algebra, instance, use
 from nestsym.provers.elementary.quotients import product_of, quotient
 from nestsym.provers.elementary.region import Goal, Plan, Prover
 from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_algebra, instance, use
 
 a, b, s, u, v = map(symbol, "absuv")
 

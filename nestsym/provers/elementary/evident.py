@@ -22,7 +22,6 @@ from nestsym.kernel.polynomials import LARGEST_EXPONENT
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, NUMBER, Term, symbol
-from nestsym.provers.analysis.steps import instance, use
 from nestsym.provers.elementary.signs import (
     ANY,
     ARITHMETIC,
@@ -38,6 +37,7 @@ from nestsym.provers.elementary.signs import (
     stating,
     to_sign,
 )
+from nestsym.provers.steps import instance, use
 
 a, b, n = symbol("a"), symbol("b"), symbol("n", INT)
 _HIGHEST_POWER = 64

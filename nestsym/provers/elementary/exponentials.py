@@ -16,7 +16,6 @@ from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.language.numbers import POW, exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
-from nestsym.provers.analysis.steps import chained, continued, flipped, instance, use
 from nestsym.provers.elementary.discrete import integer_power
 from nestsym.provers.elementary.quotients import Powers, combined, product_of, quotient, scaled
 from nestsym.provers.elementary.rewriting import Rewriter, Rule, replaced
@@ -28,6 +27,7 @@ from nestsym.provers.elementary.signs import (
     ZERO,
     Sign,
 )
+from nestsym.provers.steps import chained, continued, flipped, instance, use
 
 # Beyond this degree, the polynomial equation of a root is more than the solver can use.
 HIGHEST_ROOT = 12

@@ -5,7 +5,6 @@ from functools import partial
 
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
-from nestsym.provers.analysis.steps import by_algebra, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.quotients import product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region
@@ -20,6 +19,7 @@ from nestsym.provers.elementary.signs import (
     transferred,
     weakened,
 )
+from nestsym.provers.steps import by_algebra, use
 
 
 def negated(theorem: Theorem) -> Theorem:

@@ -11,7 +11,6 @@ from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import TRUE, And, Eq, provided
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, substitute, symbol
-from nestsym.provers.analysis.steps import for_all, use
 from nestsym.provers.elementary.intervals import numerical_range
 from nestsym.provers.elementary.region import (
     Goal,
@@ -28,6 +27,7 @@ from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating
 from nestsym.provers.elementary.solver import QUICK, solved
 from nestsym.provers.elementary.splitting import split
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import for_all, use
 
 a, b = symbol("a"), symbol("b")
 _MOST_VALUES = 200

@@ -11,7 +11,6 @@ from nestsym.kernel.language.logic import And, Eq, Iff, Ne
 from nestsym.kernel.language.numbers import exp, floor, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
-from nestsym.provers.analysis.steps import by_algebra, instance, use
 from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
 from nestsym.provers.elementary.quotients import Quotient, common_unit, product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, joined_cases
@@ -29,6 +28,7 @@ from nestsym.provers.elementary.signs import (
 from nestsym.provers.elementary.splitting import split
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_algebra, instance, use
 
 a, b, p, q = map(symbol, "abpq")
 n = symbol("n", INT)

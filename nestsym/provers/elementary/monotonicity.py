@@ -14,7 +14,6 @@ from nestsym.kernel.language.numbers import cos, exp, log, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term, substitute, symbol
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.steps import backward, for_all, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import is_root
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, imported, joined_cases
@@ -30,6 +29,7 @@ from nestsym.provers.elementary.signs import (
 )
 from nestsym.provers.elementary.zeros import zeros
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import backward, for_all, use
 
 a, b = symbol("a"), symbol("b")
 _STOPS = (fmpq(1, 50), fmpq(3, 10), fmpq(7, 10))

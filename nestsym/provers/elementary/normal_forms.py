@@ -14,7 +14,6 @@ from nestsym.kernel.language.numbers import ABS, POW, cos
 from nestsym.kernel.polynomials import RationalFunctions, operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Term, subterms, symbol
-from nestsym.provers.analysis.steps import chained, continued, instance, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import circular, discrete, exponentials
 from nestsym.provers.elementary.quotients import product_of, quotient
@@ -23,6 +22,7 @@ from nestsym.provers.elementary.rewriting import Rewriter, replaced
 from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import ANY, transferred
 from nestsym.provers.equations import balanced_sum
+from nestsym.provers.steps import chained, continued, instance, right, use
 
 _RULES = exponentials.RULES | discrete.RULES | circular.RULES
 _MOST_PASSES = 6

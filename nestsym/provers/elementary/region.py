@@ -14,7 +14,6 @@ from nestsym.kernel.language.logic import TRUE, And, Not, Or, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import BOOL, KernelError, Term, fresh, symbol
-from nestsym.provers.analysis.steps import use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import samples
 from nestsym.provers.elementary.evident import EvidentSigns
@@ -27,6 +26,7 @@ from nestsym.provers.elementary.signs import (
     as_sign,
     stating,
 )
+from nestsym.provers.steps import use
 
 # Proves a formula in a region, or raises ProofFailed.
 Prover = Callable[["Region", Term], Theorem]

@@ -20,7 +20,6 @@ from nestsym.kernel.terms import (
     substitute,
     symbol,
 )
-from nestsym.provers.analysis.steps import by_logic, instance
 from nestsym.provers.elementary.changes import changed, through
 from nestsym.provers.elementary.discrete import MINUS_ONE
 from nestsym.provers.elementary.quotients import quotient
@@ -33,6 +32,7 @@ from nestsym.provers.elementary.region import (
 from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import NONZERO
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_logic, instance
 
 _LARGEST_MODULUS = 120
 _OBSTRUCTIONS = (2, 3, 4, 5, 7, 8, 9)

@@ -10,9 +10,9 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, TermLike, as_term, symbol
-from nestsym.provers.analysis.steps import chained, use
 from nestsym.provers.elementary.quotients import common_unit
 from nestsym.provers.elementary.region import Region
+from nestsym.provers.steps import chained, use
 
 _LARGEST_MULTIPLE = 48
 _LARGEST_SHIFT = 24

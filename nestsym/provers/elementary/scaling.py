@@ -5,7 +5,6 @@ from nestsym.kernel.language.logic import And
 from nestsym.kernel.language.numbers import atan, cos, log, sin
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
-from nestsym.provers.analysis.steps import use
 from nestsym.provers.elementary.quotients import product_of, quotient
 from nestsym.provers.elementary.region import Goal, Region
 from nestsym.provers.elementary.signs import (
@@ -13,6 +12,7 @@ from nestsym.provers.elementary.signs import (
     POSITIVE,
     stating,
 )
+from nestsym.provers.steps import use
 
 a, b = symbol("a"), symbol("b")
 _MOST_SCALES = 5

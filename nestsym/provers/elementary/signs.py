@@ -10,7 +10,7 @@ from nestsym.kernel.language.logic import FALSE, TRUE, And, Eq, Ge, Gt, Le, Lt, 
 from nestsym.kernel.language.numbers import ABS, ADD, DIV, MAX, MIN, MUL, NEG, SUB
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import NUMBER, Operator, Term, symbol
-from nestsym.provers.analysis.steps import use
+from nestsym.provers.steps import use
 
 a, b = symbol("a"), symbol("b")
 

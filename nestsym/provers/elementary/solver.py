@@ -10,13 +10,13 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, subterms
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import right
 
 QUICK, THOROUGH = 20_000, 400_000
 _UNITS_PER_STEP = 4_000

@@ -15,12 +15,12 @@ import z3
 from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
-from nestsym.provers.analysis.steps import by_algebra
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.quotients import combined, product_of
 from nestsym.provers.elementary.region import Goal, Plan, Prover
 from nestsym.provers.elementary.signs import NONNEGATIVE, transferred
+from nestsym.provers.steps import by_algebra
 
 Exponents = tuple[int, ...]
 # A nonnegative polynomial, by its coefficients and as a term whose sign is evident.

@@ -10,7 +10,6 @@ from nestsym.kernel.language.logic import AND, Implies
 from nestsym.kernel.language.numbers import POW, binomial, cos, exp, log, sin, sqrt
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import (
     changes,
@@ -40,6 +39,7 @@ from nestsym.provers.elementary.signs import (
 )
 from nestsym.provers.elementary.solver import QUICK, THOROUGH, solved
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import right
 
 # Each of these leaves goals that are simpler in a way that cannot go on for ever.
 _CASES: Sequence[Method] = (

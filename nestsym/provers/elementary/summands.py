@@ -6,13 +6,13 @@ from functools import partial
 from nestsym.kernel.canonical import linear_parts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
-from nestsym.provers.analysis.steps import by_algebra
 from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.quotients import product_of, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover
 from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating, transferred
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.facts import atoms
+from nestsym.provers.steps import by_algebra
 
 
 def _dissections(goal: Goal) -> Iterator[list[Term]]:

@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.terms import KernelError, Term
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import is_root
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.quotients import product_of, quotient
 from nestsym.provers.elementary.region import Region
+from nestsym.provers.steps import right
 
 
 def zeros(region: Region, term: Term, x: Term, depth: int = 3) -> list[Term]:

@@ -19,7 +19,6 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, Term, as_term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis.derivatives import differentiate
-from nestsym.provers.analysis.steps import by_logic, for_all, instance, right, use
 from nestsym.provers.core import ProofFailed, exhibit
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences import lemmas
@@ -29,6 +28,7 @@ from nestsym.provers.recurrences.proposals import fixed_points
 from nestsym.provers.recurrences.tracks import Track, as_call, calls, has_definitions, spelled_out
 from nestsym.provers.recurrences.windows import Invariant, Window
 from nestsym.provers.search import prove_elementary, prove_under
+from nestsym.provers.steps import by_logic, for_all, instance, right, use
 
 _LAWS = {ADD: "limit_add", SUB: "limit_sub", MUL: "limit_mul", DIV: "limit_div"}
 _RATES = (Fraction(1, 2), Fraction(3, 4), Fraction(9, 10), Fraction(99, 100))

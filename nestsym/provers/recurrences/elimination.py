@@ -11,7 +11,10 @@ from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, KernelError, Term, subterms, symbol
 from nestsym.provers.analysis.algebra import Field, Ratio, solved
-from nestsym.provers.analysis.steps import (
+from nestsym.provers.core import ProofFailed
+from nestsym.provers.recurrences.tracks import as_call, calls
+from nestsym.provers.search import prove_elementary, prove_under
+from nestsym.provers.steps import (
     backward,
     by_algebra,
     by_logic,
@@ -20,9 +23,6 @@ from nestsym.provers.analysis.steps import (
     right,
     use,
 )
-from nestsym.provers.core import ProofFailed
-from nestsym.provers.recurrences.tracks import as_call, calls
-from nestsym.provers.search import prove_elementary, prove_under
 
 a, b, c = map(symbol, "abc")
 

@@ -25,7 +25,6 @@ from nestsym.kernel.language.logic import (
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term, fresh, subterms
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis.steps import backward, by_logic, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences.induction import FAILURES, Findings
@@ -38,6 +37,7 @@ from nestsym.provers.recurrences.tracks import (
     tracks_behind,
 )
 from nestsym.provers.search import prove_under
+from nestsym.provers.steps import backward, by_logic, right, use
 
 _LATEST_START = 60
 

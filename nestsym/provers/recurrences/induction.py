@@ -13,13 +13,13 @@ from nestsym.kernel.language.logic import AND, And, Eq, ForAll, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, as_term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis.steps import backward, by_logic, for_all
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.proof import Proof, Reason, Step
 from nestsym.provers.recurrences.runs import Runs
 from nestsym.provers.recurrences.tracks import calls, tracks_behind
 from nestsym.provers.recurrences.windows import Invariant, Window, is_equation
+from nestsym.provers.steps import backward, by_logic, for_all
 
 FAILURES = (ProofFailed, KernelError)
 _WIDEST = 5

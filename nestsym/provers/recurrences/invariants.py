@@ -6,10 +6,10 @@ from itertools import permutations
 from nestsym.kernel.definitions import Definition
 from nestsym.kernel.language.logic import RELATIONS, And, Eq, Ge, Gt, Le, Lt
 from nestsym.kernel.terms import Term, as_term, substitute, subterms
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.recurrences.induction import FAILURES, Findings
 from nestsym.provers.recurrences.tracks import INDEX, Track, calls, tracks_behind
 from nestsym.provers.recurrences.windows import Invariant
+from nestsym.provers.steps import right
 
 # An invariant often holds only once the first steps are taken, as Heron's lower bound does.
 _MOST_DELAY = 2

@@ -15,7 +15,6 @@ from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, subterms
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis.steps import backward, by_logic, instance, refuting, right, use
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.recurrences import goals, lemmas
 from nestsym.provers.recurrences.convergence import (
@@ -32,6 +31,7 @@ from nestsym.provers.recurrences.induction import FAILURES, Findings
 from nestsym.provers.recurrences.invariants import value_tracks
 from nestsym.provers.recurrences.tracks import has_definitions
 from nestsym.provers.search import prove_elementary, prove_under
+from nestsym.provers.steps import backward, by_logic, instance, refuting, right, use
 
 _PARTIAL = {SERIES: SUM, INFINITE_PRODUCT: PRODUCT}
 

@@ -8,7 +8,6 @@ import sympy
 
 from nestsym.kernel.terms import KernelError, Term, subterms
 from nestsym.notation.symbolic import from_sympy, sympy_symbol, to_sympy
-from nestsym.provers.analysis.steps import right
 from nestsym.provers.recurrences.tracks import (
     INDEX,
     Call,
@@ -18,6 +17,7 @@ from nestsym.provers.recurrences.tracks import (
     spelled_out,
     tracks_behind,
 )
+from nestsym.provers.steps import right
 
 # How SymPy says that it has no answer.
 _NO_ANSWER = (KernelError, NotImplementedError, ValueError, TypeError, sympy.PolynomialError)

@@ -22,8 +22,8 @@ from nestsym.kernel.terms import (
     subterms,
     symbol,
 )
-from nestsym.provers.analysis.steps import by_logic, right, use
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import by_logic, right, use
 
 # Stands for any index. No claim can mention it by accident.
 INDEX = symbol("any index", INT)

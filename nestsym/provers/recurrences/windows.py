@@ -11,11 +11,11 @@ from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.language.logic import AND, FORALL, TRUE, Eq, If, Implies, Not, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import APPLY, BOOL, INT, KernelError, Term, subterms
-from nestsym.provers.analysis.steps import backward, by_logic, chained, rewritten, right
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences.elimination import prove_by_elimination
 from nestsym.provers.recurrences.tracks import Call, as_call, calls, is_abbreviation
+from nestsym.provers.steps import backward, by_logic, chained, rewritten, right
 
 _MOST_UNFOLDED = 24
 
