@@ -63,7 +63,7 @@ QUICK_EFFORT = 25_000
 # Terms are translated once, through z3's C interface: its Python layer would double the cost.
 _CONTEXT = z3.main_ctx()
 _C = _CONTEXT.ref()
-_SORTS = {
+_SORTS: dict[AnySort, Any] = {
     BOOL: z3.BoolSort(),
     INT: z3.IntSort(),
     REAL: z3.RealSort(),

@@ -196,7 +196,7 @@ def _by_links(proof: Proof, everywhere: Term, all_ones: Callable[[Proof], Step])
         )
 
 
-eq54 = Claim(
+Claim(
     "valdano.54",
     Eq(A, _regrouped(_over_pairs(_PAIR))),
     given=[SUBSETS],

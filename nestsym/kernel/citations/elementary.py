@@ -16,7 +16,7 @@ from nestsym.kernel.language.numbers import (
     tan,
     tanh,
 )
-from nestsym.kernel.terms import INT, Term, symbol
+from nestsym.kernel.terms import INT, Term, as_term, symbol
 
 x, y = symbol("x"), symbol("y")
 n = symbol("n", INT)
@@ -146,8 +146,8 @@ def quarter_turn() -> Term:
 
 @trigonometry
 def special_angles() -> Term:
-    sines = {6: 1, 4: sqrt(2), 3: sqrt(3)}
-    cosines = {6: sqrt(3), 4: sqrt(2), 3: 1}
+    sines = {6: as_term(1), 4: sqrt(2), 3: sqrt(3)}
+    cosines = {6: sqrt(3), 4: sqrt(2), 3: as_term(1)}
     return And(*(Eq(2 * sin(pi / k), sines[k]) & Eq(2 * cos(pi / k), cosines[k]) for k in sines))
 
 
