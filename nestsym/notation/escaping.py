@@ -14,6 +14,8 @@ _SPECIAL = str.maketrans(
         # After a line break in a table, these would be read as options of the break.
         "[": "{[}",
         "*": "{*}",
+        "“": "``",
+        "”": "''",
         "\n": " ",
         "\r": " ",
     }

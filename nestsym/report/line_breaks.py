@@ -32,6 +32,19 @@ def _with_fixed_brackets(tokens: list[str]) -> list[str]:
     return result
 
 
+def _with_short_brackets_whole(tokens: list[str]) -> list[str]:
+    result, opened = list[str](), list[int]()
+    for token in tokens:
+        result.append(token)
+        if token == "(":
+            opened.append(len(result) - 1)
+        elif token == ")" and opened:
+            start = opened.pop()
+            if _length(result[start:]) <= _SHORT and not sum(map(_depth_change, result[start:])):
+                result[start:] = ["".join(result[start:])]
+    return result
+
+
 def _length(tokens: list[str]) -> int:
     return sum(map(len, tokens))
 
@@ -51,7 +64,7 @@ def _split(tokens: list[str], separators: tuple[re.Pattern[str], ...]) -> list[l
 
 def unbreakable_parts(latex: str) -> list[str]:
     """Parts, each well-formed alone, that read as the formula when set one after another."""
-    tokens = _with_fixed_brackets(_TOKEN.findall(latex))
+    tokens = _with_short_brackets_whole(_with_fixed_brackets(_TOKEN.findall(latex)))
     first, *rest = ("".join(part) for part in _split(tokens, (_CLAUSES, _RELATIONS, _SIGNS)))
     # The empty group keeps a leading sign spaced as an operator.
     return [first, *("{}" + part for part in rest)]

@@ -12,7 +12,8 @@ from nestsym.report.explanations import explain
 from nestsym.report.line_breaks import unbreakable_parts
 
 _DIGITS = ("Zero", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine")
-_LINE_LENGTH = 190
+# In characters that are set, for the text width of the article class.
+_LINE_WIDTH = 50
 
 
 def macro_name(claim_id: str) -> str:
@@ -40,11 +41,17 @@ def _macros(results: Sequence[Result]) -> str:
     )
 
 
+def _width(latex: str) -> int:
+    """Too much for a fraction, whose two lines both count."""
+    bare = re.sub(r"\\(text|frac|left|right|math\w+|operatorname)\b|[{}^_&]", "", latex)
+    return len(re.sub(r"\\[a-zA-Z]+", "x", bare).replace(" ", "")) + 2 * latex.count("quad")
+
+
 def _rows(latex: str, lead: str, depth: int) -> list[str]:
     indent = "&" + r"\quad" * depth
     rows = [indent + (rf" \text{{{latex_text(lead)} }} " if lead else " ")]
     for place, part in enumerate(unbreakable_parts(latex)):
-        if place and len(rows[-1] + part) > _LINE_LENGTH:
+        if place and _width(rows[-1] + part) > _LINE_WIDTH:
             rows.append(indent + r" \qquad ")
         rows[-1] += part.removeprefix("{}")
     return rows
@@ -57,7 +64,7 @@ def _derivation(result: Result) -> str:
     ]
     for line in claim.lines:
         rows += _rows(line.formula.latex, line.lead, line.depth)
-        reasons = wrap("by " + "; ".join(reason.name for reason in line.reasons), 70)
+        reasons = wrap("by " + "; ".join(reason.name for reason in line.reasons), 60)
         rows += [
             "&" + r"\quad" * line.depth + rf" \qquad \text{{\footnotesize {latex_text(part)}}}"
             for part in (reasons if line.reasons else ())

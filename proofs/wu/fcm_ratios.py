@@ -59,7 +59,7 @@ def y_step(step: Term, group: Term) -> Term:
 
 def by(*reasons: Reason) -> Script:
     def script(proof: Proof) -> None:
-        proof.use(proof.have(SWEEPS), scores_positive)
+        proof.use(scores_positive)
         proof.by(*reasons)
 
     return script
@@ -186,12 +186,14 @@ complexity_ratio_rule = Lemma(
     By(eq19.at(), eq20.at(), ratios_in_range.at()),
 )
 
+uniform_is_positive = Lemma("uniform_is_positive", And(*UNIFORM) >> SWEEPS, By())
+
 eq21 = Claim(
     "wu.21",
     Eq(x(0, i), 1),
     given=[UNIFORM, between(1, i, m - 1)],
     says="The fitness ratios at the uniform start.",
-    proof=by(x, f),
+    proof=by(uniform_is_positive.at(), x, f),
     cross_check=iterate_fcm,
 )
 
@@ -208,6 +210,6 @@ eq22 = Claim(
     Eq(y(0, i), first_complexity_ratio(e(i - 1), e(i), e(m))),
     given=[UNIFORM, between(1, i, m - 1)],
     says="The complexity ratios at the uniform start.",
-    proof=by(y, first_complexity.at(), first_complexity.at(i=i + 1)),
+    proof=by(uniform_is_positive.at(), y, first_complexity.at(), first_complexity.at(i=i + 1)),
     cross_check=iterate_fcm,
 )
