@@ -20,6 +20,7 @@ from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reducti
 BORDERLINE_FACTOR = 100
 # Enough for f(λ) - f(0) at the smallest float.
 _BITS = 1200
+_BAND_ROWS = 4096
 
 
 class BorderlineRank(UserWarning):
@@ -33,6 +34,24 @@ def default_tolerance(size: int) -> float:
 
 def exactly(values: Floats) -> Any:
     return Entries(values, Kind.FLOAT).rationals()
+
+
+def _tall_qr(matrix: Floats) -> tuple[Floats, Floats]:
+    """QR of bands of rows, then of their triangles. Each band stays in the cache, so the time for
+    each row does not grow with their number."""
+    width = matrix.shape[1]
+    count = len(matrix) // max(_BAND_ROWS, 8 * width)
+    if count < 2 or not width:
+        return np.linalg.qr(matrix)
+    basis = np.empty(matrix.shape)
+    bands, triangles = np.array_split(basis, count), []
+    for band, rows in zip(bands, np.array_split(matrix, count), strict=True):
+        band[:], triangle = np.linalg.qr(rows)
+        triangles.append(triangle)
+    mixing, triangle = np.linalg.qr(np.concatenate(triangles))
+    for band, part in zip(bands, np.split(mixing, count), strict=True):
+        band[:] = band @ part
+    return basis, triangle
 
 
 class Floating(Reduction):
@@ -72,7 +91,7 @@ class Floating(Reduction):
     @classmethod
     def of_factors(cls, V: Entries, Delta: Entries, tolerance: float | None) -> "Floating":
         metadegrees, metric = V.floats(), Delta.floats()
-        basis, triangle = np.linalg.qr(metadegrees)
+        basis, triangle = _tall_qr(metadegrees)
         with np.errstate(over="ignore", invalid="ignore"):
             scale = formulas.network(np.abs(triangle), np.abs(metric)).max(initial=0)
         if not math.isfinite(scale):

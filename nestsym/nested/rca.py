@@ -5,6 +5,7 @@ A float, as a volume or a threshold, stands for the decimal that Python prints f
 """
 
 from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,8 @@ _SAFE_MAGNITUDE = 1e60
 def rca_values(rows: Index, columns: Index, volumes: NDArray[Any]) -> list[Fraction]:
     """The exact RCA of each nonzero cell (`rows[k]`, `columns[k]`), which holds `volumes[k]`."""
     actual, expected = _sides(rows, columns, _exact(volumes))
-    return list(map(Fraction, actual, expected))
+    ratios = map(Fraction, actual, expected)
+    return [Fraction(int(ratio.numerator), int(ratio.denominator)) for ratio in ratios]
 
 
 def rca_links(
@@ -82,7 +84,7 @@ def _safe_floats(numbers: NDArray[Any]) -> NDArray[np.float64] | None:
 
 def _exact(volumes: NDArray[Any]) -> NDArray[Any]:
     exact = [
-        volume if isinstance(volume, int | Fraction) else Fraction(str(volume))
+        volume if isinstance(volume, Rational) else Fraction(str(volume))
         for volume in volumes.tolist()
     ]
     return np.fromiter(exact, object, len(exact))

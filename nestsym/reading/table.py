@@ -19,7 +19,7 @@ MOST_NAMES = 5_000_000
 class Table:
     """The nonzero cells are in row-major order, and empty rows and columns are kept.
 
-    `values` holds int64, or objects (int and Fraction), or float64 if a float array was given.
+    `values` holds int64, or objects (ints and rationals), or float64 if a float array was given.
     `notes` says what the reader left out or chose.
     """
 
@@ -101,7 +101,9 @@ class Table:
         """Every cell, exactly. A float counts as the decimal that Python prints for it."""
         dense = self._dense(object, Fraction(0))
         dense[self.row_index, self.column_index] = [
-            Fraction(repr(value) if isinstance(value, float) else value)
+            Fraction(repr(value))
+            if isinstance(value, float)
+            else Fraction(int(value.numerator), int(value.denominator))
             for value in self.values.tolist()
         ]
         return list(dense.tolist())

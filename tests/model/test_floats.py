@@ -108,3 +108,14 @@ def test_nothing_is_rounded_before_the_digits_are_certified(full):
     full.agree(mixed.power(2).communicability(digits=40), full.expm([[tenth**4 / 9]]), 40)
     degrees = Model.named("configuration", k=[0.1, 1.0, 2.0])
     full.agree(degrees.spectrum(digits=40), [sympy.S((tenth**2 + 5) / (tenth + 3))], 40)
+
+
+def test_a_model_with_many_bands_of_nodes():
+    V = np.random.default_rng(5).normal(size=(20_001, 3)) / 100
+    V[:9000, 0] = 0
+    Delta = np.diag([1.0, -2.0, 0.5])
+    model = Model(V, Delta)
+    expected = np.sort(np.linalg.eigvals(V.T @ V @ Delta).real)[::-1]
+    vectors = np.asarray(model.eigenvectors())
+    assert np.allclose(model.spectrum(), expected, rtol=1e-12, atol=0)
+    assert np.allclose(V @ (Delta @ (V.T @ vectors)), vectors * expected, rtol=0, atol=1e-14)

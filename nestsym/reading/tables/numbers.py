@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
 from types import NoneType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from nestsym.errors import InputError
@@ -29,7 +29,8 @@ _DECIMAL = {
 }
 _WITHOUT_GROUPING = str.maketrans("", "", ",. '")
 
-Number = int | Fraction
+# Making, comparing and converting GMP's rationals is several times quicker than with `Fraction`.
+Number: TypeAlias = int | mpq
 
 
 def number_in(text: str, mark: str = ".") -> Number | None:
@@ -124,4 +125,4 @@ def _numbers_in(texts: list[str], mark: str, missing_as_zero: bool) -> list[Numb
 
 
 def _quotient(numerator: int, denominator: int) -> Number:
-    return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
+    return mpq(numerator, denominator) if numerator % denominator else numerator // denominator
