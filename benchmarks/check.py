@@ -96,14 +96,14 @@ def measurements():
     from nestsym import check
 
     yield Measurement(
-        "check: a simple identity, cold command line",
+        "`nestsym check`: a simple identity, cold command line",
         command_time("check", IDENTITY, repeats=5),
-        "import sympy",
+        "`import sympy`",
         sympy_import_time(),
         target=0.5,
     )
     yield Measurement(
-        "check: a simple identity, warm library call", best_time(lambda: check(IDENTITY))
+        "`nestsym.check`: a simple identity, warm", best_time(lambda: check(IDENTITY))
     )
     present = [(name, path) for name, path in FILES.items() if path.is_file()]
     for place, (name, path) in enumerate(present):
@@ -112,11 +112,13 @@ def measurements():
         verdicts, seconds = checked(statements)
         if place:
             # SymPy takes a minute or more for each file, so it is run on the first alone.
-            yield Measurement(f"check: {len(cases)} {name}", seconds, note=tally(cases, verdicts))
+            yield Measurement(
+                f"`nestsym check`: {len(cases)} {name}", seconds, note=tally(cases, verdicts)
+            )
             continue
         peer_verdicts, peer_seconds = simplified_within_limit(statements)
         yield Measurement(
-            f"check: {len(cases)} {name}",
+            f"`nestsym check`: {len(cases)} {name}",
             seconds,
             "SymPy simplify",
             peer_seconds,

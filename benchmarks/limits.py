@@ -61,7 +61,9 @@ def real_tables(path):
     yield Measurement(
         "MEM, exact, trade", best_time(partial(overall, matrices["trade"], metric="mem"))
     )
-    yield Measurement("nestsym limits --rca, trade as CSV", command_time("limits", trade, "--rca"))
+    yield Measurement(
+        "`nestsym limits --rca`, trade as CSV", command_time("limits", trade, "--rca")
+    )
 
 
 def beside_fermi(name, matrix, target, path):
@@ -127,7 +129,7 @@ def large_matrices(path):
             command = [sys.executable, "-c", MEMORY_SCRIPT, path, metric]
             memory = subprocess.run(command, capture_output=True, text=True, check=True).stdout
             yield Measurement(
-                f"nestsym limits, {metric.upper()}, {kind} 2,000 × 8,000 with {links:,} links",
+                f"`nestsym limits`, {metric.upper()}, {kind} 2,000 × 8,000 with {links:,} links",
                 command_time("limits", path, "--metric", metric, repeats=1),
                 note=memory.strip(),
             )

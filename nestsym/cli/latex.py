@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from nestsym.cli.progress import progress_line
 from nestsym.files import replacing
 
 
@@ -23,7 +24,8 @@ def run(arguments: Namespace) -> int:
     from nestsym.catalogue import verify
     from nestsym.report.manuscript import manuscript_latex
 
-    results = verify(*arguments.names)
+    with progress_line("checking the claims"):
+        results = verify(*arguments.names)
     text = manuscript_latex(results, arguments.style or "formula")
     for caution in filter(None, (result.caution for result in results)):
         print(caution, file=sys.stderr)
