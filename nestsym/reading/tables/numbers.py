@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from numbers import Rational
 from types import NoneType
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
-from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from nestsym.errors import InputError
@@ -29,8 +30,7 @@ _DECIMAL = {
 }
 _WITHOUT_GROUPING = str.maketrans("", "", ",. '")
 
-# Making, comparing and converting GMP's rationals is several times quicker than with `Fraction`.
-Number: TypeAlias = int | mpq
+Number: TypeAlias = int | Rational
 
 
 def number_in(text: str, mark: str = ".") -> Number | None:
@@ -124,5 +124,15 @@ def _numbers_in(texts: list[str], mark: str, missing_as_zero: bool) -> list[Numb
     return numbers
 
 
+@cache
+def _rational_type() -> Callable[[int, int], Rational]:
+    """GMP's rationals are several times quicker than `Fraction`. Whole numbers do not load them."""
+    from gmpy2 import mpq
+
+    return cast(Callable[[int, int], Rational], mpq)
+
+
 def _quotient(numerator: int, denominator: int) -> Number:
-    return mpq(numerator, denominator) if numerator % denominator else numerator // denominator
+    if numerator % denominator:
+        return _rational_type()(numerator, denominator)
+    return numerator // denominator
