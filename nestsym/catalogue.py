@@ -4,7 +4,8 @@ import re
 import runpy
 import traceback
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from functools import cache, partial
 from importlib import import_module
@@ -106,14 +107,20 @@ def select(names: Iterable[str | Path | Entry]) -> list[Entry]:
     return list(dict.fromkeys(chosen))
 
 
-def check_entry(entry: Entry, digits: int = DEFAULT_DIGITS) -> Result:
-    """The entry's result. A fault in a user's own proof or experiment becomes a message."""
+@contextmanager
+def _naming_faults(entry: Entry) -> Iterator[None]:
+    """A fault in a user's own proof or experiment becomes a message."""
     try:
-        return judge(entry, digits)
+        yield
     except Exception as error:
         if entry.source is None or isinstance(error, InputError):
             raise
         raise _fault_in(entry.source, error) from error
+
+
+def check_entry(entry: Entry, digits: int = DEFAULT_DIGITS) -> Result:
+    with _naming_faults(entry):
+        return judge(entry, digits)
 
 
 def with_corrections(entries: Iterable[Entry]) -> list[Entry]:
@@ -153,7 +160,8 @@ def for_each(
         outcomes: list[_Outcome] = []
         for entry in entries:
             progress(f"{entry.id} ({len(outcomes) + 1} of {len(entries)})")
-            outcomes.append(work(entry))
+            with _naming_faults(entry):
+                outcomes.append(work(entry))
         return outcomes
     return from_both_ends(partial(_by_name, work), [entry.id for entry in entries], progress)
 

@@ -154,6 +154,6 @@ class Claim(Entry, Citable):
         self.refutation = script
 
     def fact(self) -> Fact:
-        from nestsym.claims.judging import fact_of
+        from nestsym.claims.proving import fact_of
 
         return fact_of(self)

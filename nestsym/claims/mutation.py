@@ -8,9 +8,9 @@ from random import Random
 
 from nestsym.claims.cross_checks import precision
 from nestsym.claims.entries import Claim, Entry
-from nestsym.claims.judging import FAILURES, is_established, run_script
 from nestsym.claims.numerical import NumericalEvaluation
 from nestsym.claims.points import point_of
+from nestsym.claims.proving import FAILURES, is_established, run_script
 from nestsym.claims.sampling import cases
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical

@@ -122,7 +122,7 @@ stop_rule = Claim(
     "wu.stop-rule",
     abs(error) < Fraction(1, 10**5),
     given=[STAIRCASE, N >= 2, n >= 0, change(ratio, N - 1) < Fraction(1, 10**5)],
-    says="The threshold of the stopping rule, which the text calls an accuracy, bounds the error.",
+    says="The text calls the stopping threshold an accuracy. Read so, it would bound the error.",
     counterexample={N: 2, Delta: [1, 1], n: 315},
 )
 corrected = Claim(

@@ -37,3 +37,13 @@ def test_a_prover_that_accepted_anything_would_be_caught(monkeypatch):
     assert (honest.counts["false"], honest.false_but_proved) == (mutation.MUTANTS_PER_CLAIM, [])
     monkeypatch.setattr(mutation, "run_script", lambda formula, script: None)
     assert len(mutation.mutate(claim).false_but_proved) == mutation.MUTANTS_PER_CLAIM
+
+
+def test_a_fault_in_a_users_proof_is_a_message(tmp_path, capsys):
+    path = tmp_path / "mine.py"
+    path.write_text(
+        "from nestsym.claims.api import Claim, real\n"
+        "Claim('square', real('x') ** 2 >= 0, proof=lambda proof: 1 / 0)\n"
+    )
+    assert run(["verify", str(path), "--mutate"]) == 2
+    assert "line 2: ZeroDivisionError" in capsys.readouterr().err

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from nestsym.catalogue import file_entries
-from nestsym.claims.judging import is_established, judge
+from nestsym.claims.judging import judge
+from nestsym.claims.proving import is_established
 from nestsym.report.explanations import explain
 
 CLAIMS = {claim.id: claim for claim in file_entries(Path(__file__).with_name("examples.py"))}
