@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from nestsym.errors import InputError
+from nestsym.rationals import as_fmpq
 
 SHOWN_DIGITS = 15
 MOST_DIGITS = 10_000
@@ -23,7 +24,7 @@ def bits_for(digits: int) -> int:
 
 def exact_text(value: Fraction | fmpq | int) -> str:
     """`2/3`. Unlike `str`, this has no limit on the length of an integer."""
-    return str(fmpq(fmpz(int(value.numerator)), fmpz(int(value.denominator))))
+    return str(as_fmpq(value))
 
 
 def decimal_text(ball: arb, digits: int) -> str:

@@ -18,6 +18,7 @@ from nestsym.kernel.language.logic import EXISTS, Eq, Ge, Le, Ne
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.terms import MATRIX, Operator, Term, as_term
 from nestsym.kernel.values import Grid, Unknown
+from nestsym.rationals import as_fmpq
 
 # An extrapolated limit that agrees to fewer digits than this is a disagreement.
 LEAST_SLOW_DIGITS = 3
@@ -37,7 +38,7 @@ def from_mpmath(value: Any) -> Any:
     if isinstance(value, bool | arb | Grid):
         return value
     number = as_term(value).value
-    return fmpq(number.numerator, number.denominator)
+    return as_fmpq(number)
 
 
 def to_mpmath(value: Any) -> Any:

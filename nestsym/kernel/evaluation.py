@@ -30,6 +30,7 @@ from nestsym.kernel.language.logic import (
 )
 from nestsym.kernel.terms import APPLY, INT, LAMBDA, NUMBER, SYMBOL, KernelError, Operator, Term
 from nestsym.kernel.values import Grid, Number, Unknown, settled, sign, whole
+from nestsym.rationals import as_fmpq
 
 Scope = Mapping[Term, Any]
 
@@ -67,7 +68,7 @@ class Evaluation:
             raise KernelError("the computation is too long")
         op, args = term.op, term.args
         if op is NUMBER:
-            return fmpq(term.value.numerator, term.value.denominator)
+            return as_fmpq(term.value)
         if op is SYMBOL:
             if term not in scope:
                 raise Unknown(f"{term!r} has no value")

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from math import comb
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from nestsym.kernel.language.numbers import ADD, DIV, MUL, NEG, POW, SUB
 from nestsym.kernel.terms import INT, NUMBER, KernelError, Term
+from nestsym.rationals import as_fmpq
 
 Quotient = tuple[fmpq_mpoly, fmpq_mpoly]
 
@@ -53,7 +54,7 @@ class RationalFunctions:
 
     def _combine(self, term: Term) -> Quotient:
         if term.op is NUMBER:
-            value = fmpq(term.value.numerator, term.value.denominator)
+            value = as_fmpq(term.value)
             return self.ring.constant(value), self.ring.constant(1)
         a, b = self.quotient(term.args[0])
         if term.op is NEG:

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from nestsym.kernel import smt
 from nestsym.kernel.canonical import canonical
@@ -49,6 +49,7 @@ from nestsym.kernel.terms import (
 )
 from nestsym.kernel.values import Grid, Unknown
 from nestsym.kernel.words import combination
+from nestsym.rationals import as_fmpq
 
 DEFAULT_EFFORT = 200_000
 
@@ -228,7 +229,7 @@ def _operand(term: Term) -> Any:
         return Grid(int(term.args[0].value), int(term.args[1].value), term.args[2:])
     _demand(term.sort is not MATRIX, f"{term!r} is not written out")
     if term.op is NUMBER:
-        return fmpq(term.value.numerator, term.value.denominator)
+        return as_fmpq(term.value)
     return term
 
 
@@ -254,4 +255,4 @@ def compute(
 
 
 def _ball(value: Fraction) -> arb:
-    return arb(fmpq(value.numerator, value.denominator))
+    return arb(as_fmpq(value))

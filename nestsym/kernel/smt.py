@@ -11,7 +11,6 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import z3
-from flint import fmpq
 
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import AND, OR, Eq, If, Iff, Implies, Le, Lt, Not
@@ -46,6 +45,7 @@ from nestsym.kernel.terms import (
     as_term,
     symbol,
 )
+from nestsym.rationals import as_fmpq
 
 
 class Theory(Enum):
@@ -147,7 +147,7 @@ def _translation(term: Term, theory: Theory) -> _Translation:
     is_opaque_product = op is MUL and theory is Theory.LINEAR and all(arg.free for arg in args)
     parts: Sequence[Term] = args
     if op is NUMBER:
-        number = str(fmpq(term.value.numerator, term.value.denominator))
+        number = str(as_fmpq(term.value))
         ast = z3.Z3_mk_numeral(_C, number, _SORTS[relaxed(term.sort)].ast)
     elif (op in _VARIADIC or op in _FIXED) and not is_opaque_product:
         common = REAL if any(arg.sort is REAL for arg in args) else INT

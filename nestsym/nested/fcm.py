@@ -12,8 +12,9 @@ from nestsym.nested.fcm_powers import Pair
 from nestsym.nested.fcm_scales import CoarseWeightsError, standings
 from nestsym.nested.fcm_scores import block_scores
 from nestsym.nested.links import Array, Links, members, places
-from nestsym.nested.solution import ONE, Part, Progress, Score, Solution, as_fraction
+from nestsym.nested.solution import ONE, Part, Progress, Score, Solution
 from nestsym.nested.symmetry import twins
+from nestsym.rationals import as_fraction
 
 
 def solve_fcm(links: Links, bits: int, exact: bool, progress: Progress) -> Solution:

@@ -12,7 +12,7 @@ from random import Random
 from flint import fmpq
 from gmpy2 import mpq
 
-from nestsym.nested.solution import as_fmpq
+from nestsym.rationals import as_fmpq
 
 Pair = tuple[int, int]  # the upper block, the lower block
 

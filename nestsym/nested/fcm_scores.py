@@ -7,8 +7,9 @@ from flint import arb, fmpq
 
 from nestsym.nested.balance import enclose
 from nestsym.nested.links import Array, Links
-from nestsym.nested.solution import Score, as_fmpq, with_mean_one
+from nestsym.nested.solution import Score, with_mean_one
 from nestsym.nested.staircase_parts import staircase_parts
+from nestsym.rationals import as_fmpq
 
 _WARMING_SWEEPS = 25
 _GREATEST_DENOMINATOR = 10**9

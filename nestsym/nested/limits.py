@@ -16,9 +16,10 @@ from flint import ctx, fmpq
 from nestsym.digits import bits_for, decimal_text
 from nestsym.nested.links import Array, Links, check_link_count, grouped
 from nestsym.nested.ranking import Entry, Rank, ranking
-from nestsym.nested.solution import Part, Progress, Score, Solution, as_fraction
+from nestsym.nested.solution import Part, Progress, Score, Solution
 from nestsym.nested.staircase import Staircase
 from nestsym.nested.staircase_parts import staircase_parts
+from nestsym.rationals import as_fraction
 
 # Exact; or a decimal whose every digit is right; or None where no digit is known.
 Number = Fraction | Decimal | None

@@ -47,11 +47,3 @@ class Solution:
 def with_mean_one(scores: Sequence[Score]) -> list[Score]:
     mean = sum(scores) / len(scores)
     return [score / mean for score in scores]
-
-
-def as_fmpq(value: Fraction | int) -> fmpq:
-    return fmpq(int(value.numerator), int(value.denominator))
-
-
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.numerator), int(value.denominator))

@@ -7,8 +7,9 @@ import numpy as np
 from flint import arb
 
 from nestsym.nested.links import Array
-from nestsym.nested.solution import ONE, Part, Score, as_fmpq
+from nestsym.nested.solution import ONE, Part, Score
 from nestsym.nested.staircase import Staircase, scores_from_ratios
+from nestsym.rationals import as_fmpq
 
 # Exact scores take room quadratic in a block's groups; larger blocks get balls unless asked.
 MOST_EXACT_GROUPS = 200

@@ -119,9 +119,9 @@ class Prover:
 
     def _conjunction(self, goal: Term) -> Theorem:
         parts = conjuncts(goal)
-        stated = [part for part in parts if canonical(part) in self._stated]
-        proved = [self._linear(And(*stated))] if stated else []
-        left = [part for part in parts if part not in stated]
+        stated = [self._stated[key] for key in map(canonical, parts) if key in self._stated]
+        left = [part for part in parts if canonical(part) not in self._stated]
+        proved: list[Theorem] = []
         # Side conditions come by the dozen, and one call to z3 mostly settles them all.
         plain = [part for part in left if not _has_structure(part)]
         for batch in (plain, [part for part in plain if _is_about_sizes(part)]):
@@ -129,10 +129,9 @@ class Prover:
                 proved.append(together)
                 left = [part for part in left if part not in batch]
                 break
-        theorems = list(filter(None, proved))
         for part in left:
-            theorems.append(self.knowing(theorems[bool(stated) :]).prove(part))
-        return rules.conclude(goal, *theorems)
+            proved.append(self.knowing(proved).prove(part))
+        return rules.conclude(goal, *stated, *proved)
 
     def _unfolded(self, goal: Term) -> Theorem | None:
         """A defined predicate, through its definition if that is among the facts."""

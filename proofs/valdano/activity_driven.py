@@ -129,16 +129,18 @@ for number, metadegree, sign in ((3, v1, "positive"), (4, v2, "negative")):
         cross_check=random_nodes,
     )
 
+by_the_two_eigenvalues = knowing(
+    activity_moments,
+    activity_driven_mixes,
+    two_eigenvalues.at(high=LARGEST, low=SMALLEST, **MIXTURE.values),
+)
+
 Claim(
     "valdano.37",
     Eq(extremes(A_adm), Matrix([[LARGEST, SMALLEST]])),
     given=ACTIVITY_DRIVEN,
     says="The two nonzero eigenvalues of the activity-driven model.",
-    proof=knowing(
-        activity_moments,
-        activity_driven_mixes,
-        two_eigenvalues.at(high=LARGEST, low=SMALLEST, **MIXTURE.values),
-    ),
+    proof=by_the_two_eigenvalues,
     cross_check=random_nodes,
     derivation=both_from_model(activity_driven_eigenvalue, m=m, a=mean_a, aa=mean_aa),
 )
@@ -148,11 +150,7 @@ Claim(
     Eq(epidemic_threshold(eigenvalue(A_adm, 1)), 1 / LARGEST),
     given=ACTIVITY_DRIVEN,
     says="The epidemic threshold of the activity-driven model, one over its largest eigenvalue.",
-    proof=knowing(
-        activity_moments,
-        activity_driven_mixes,
-        two_eigenvalues.at(high=LARGEST, low=SMALLEST, **MIXTURE.values),
-    ),
+    proof=by_the_two_eigenvalues,
     cross_check=random_nodes,
     derivation=from_model(activity_driven_threshold, m=m, a=mean_a, aa=mean_aa),
 )

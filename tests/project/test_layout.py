@@ -23,7 +23,7 @@ LAYERS = [
     {"notation"},
     {"kernel"},
     {"digits", "exports", "files"},
-    {"errors"},
+    {"errors", "rationals"},
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 

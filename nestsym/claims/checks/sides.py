@@ -16,6 +16,7 @@ from nestsym.provers.counterexamples import has_long_sum
 from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms, magnitude
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+from nestsym.rationals import as_fmpq
 
 _DIGITS = 15
 _DIGITS_IF_CLOSE = 40
@@ -80,4 +81,4 @@ def proved_side(side: Term, other: Term, point: Point, trials: Trials) -> str | 
     middle = round(as_fraction(ball) / unit) * unit
     prove(And(defined(closed), closed > middle - unit, closed < middle + unit))
     with ctx.workprec(bits_for(digits) + 20):
-        return decimal_text(arb(fmpq(middle.numerator, middle.denominator)), digits)
+        return decimal_text(arb(as_fmpq(middle)), digits)

@@ -14,6 +14,7 @@ from nestsym.kernel.canonical import canonical
 from nestsym.kernel.polynomials import RationalFunctions
 from nestsym.kernel.terms import Term, TermLike, as_term
 from nestsym.provers.equations import polynomial_term
+from nestsym.rationals import as_fraction
 
 Powers = tuple[int, ...]
 
@@ -103,7 +104,7 @@ class Ratio:
         """The value, if it is a rational number."""
         if not (self.above.is_constant() and self.below.is_constant()):
             return None
-        return _fraction(self.above.leading_coefficient()) if self else Fraction(0)
+        return as_fraction(self.above.leading_coefficient()) if self else Fraction(0)
 
     @property
     def atoms(self) -> list[Term]:
@@ -139,7 +140,7 @@ class Ratio:
         """The numerator's terms over the denominator, each as a number times the rest."""
         ring = self.field.ring
         return [
-            (_fraction(c), Ratio.reduced(self.field, ring.from_dict({powers: 1}), self.below))
+            (as_fraction(c), Ratio.reduced(self.field, ring.from_dict({powers: 1}), self.below))
             for powers, c in self.above.terms()
         ]
 
@@ -147,7 +148,7 @@ class Ratio:
         """A number and irreducible polynomials; those of the denominator have negative powers."""
         (top, above), (bottom, below) = self.above.factor(), self.below.factor()
         powers = [(f, int(k)) for f, k in above] + [(f, -int(k)) for f, k in below]
-        return _fraction(top / bottom), [(self.field(f), k) for f, k in powers]
+        return as_fraction(top / bottom), [(self.field(f), k) for f, k in powers]
 
     def shifted(self, variable: Term, step: int) -> Ratio:
         """With `variable + step` for the variable, where it stands outside other atoms."""
@@ -184,10 +185,6 @@ class Ratio:
         )
         below = [power(base, int(k)) for base, (_, k) in zip(bases, factors, strict=True)]
         return above / product(below) if below else above
-
-
-def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
 
 
 def is_zero(term: Term) -> bool:

@@ -19,6 +19,7 @@ from nestsym.provers.elementary.samples import ANYWHERE, BITS, rational_near
 from nestsym.provers.elementary.signs import NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO
 from nestsym.provers.elementary.splitting import split
 from nestsym.provers.facts import atoms
+from nestsym.rationals import as_fmpq, as_fraction
 
 Box = dict[Term, tuple[Fraction, Fraction]]
 
@@ -26,10 +27,6 @@ _MOST_BOXES, _FINEST = 60, 20
 _GRID = 48
 _MOST_TURNS = 6
 _MARGIN = Fraction(1, 2**38)
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
 
 
 def numerical_range(region: Region, x: Term) -> tuple[Fraction | None, Fraction | None]:
@@ -40,7 +37,7 @@ def numerical_range(region: Region, x: Term) -> tuple[Fraction | None, Fraction 
         near = [(rational_near(value), isinstance(value, fmpq)) for value in values]
         ends.append(
             [
-                _fraction(q) + (0 if exact else outward * (1 + abs(_fraction(q))))
+                as_fraction(q) + (0 if exact else outward * (1 + abs(as_fraction(q))))
                 for q, exact in near
                 if q is not None
             ]
@@ -49,7 +46,7 @@ def numerical_range(region: Region, x: Term) -> tuple[Fraction | None, Fraction 
 
 
 def _exact(value: Fraction) -> fmpq:
-    return fmpq(value.numerator, value.denominator)
+    return as_fmpq(value)
 
 
 def _holds_on(formula: Term, box: Box) -> bool:

@@ -15,6 +15,7 @@ from nestsym.kernel.language.logic import AND, OR, If, Implies
 from nestsym.kernel.terms import INT, NUMBER, SYMBOL, KernelError, Term
 from nestsym.provers.elementary.quotients import solved_for
 from nestsym.provers.elementary.signs import IMPOSSIBLE, NEGATIVE, POSITIVE, ZERO, Sign, as_sign
+from nestsym.rationals import as_fmpq
 
 BITS = 128
 _HUGE = 2**4000
@@ -64,7 +65,7 @@ class Point:
 
     def _compute(self, term: Term) -> Any:
         if term.op is NUMBER:
-            return fmpq(term.value.numerator, term.value.denominator)
+            return as_fmpq(term.value)
         if term.op is SYMBOL:
             return next(_candidates(term, [], random.Random(term.key + self._seed)))
         values = [self._value(arg) for arg in term.args]

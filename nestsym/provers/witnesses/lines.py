@@ -11,6 +11,7 @@ from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms
 from nestsym.provers.witnesses.numerals import closed_forms
 from nestsym.provers.witnesses.sampling import Range, Sampler
 from nestsym.provers.witnesses.trials import Point, as_fraction
+from nestsym.rationals import as_fmpq
 
 _MOST_WATCHED = 10
 _MOST_DIPS = 4
@@ -52,7 +53,7 @@ def _stations(allowed: Range) -> list[fmpq]:
     else:
         centre = low if low is not None else high or Fraction(1, 101)
         places = {centre + sign * offset for offset in offsets for sign in (1, -1)}
-    return [fmpq(x.numerator, x.denominator) for x in sorted(places) if allowed.admits(x)]
+    return [as_fmpq(x) for x in sorted(places) if allowed.admits(x)]
 
 
 def _least(function: Callable[[fmpq], arb | None], low: fmpq, best: fmpq, high: fmpq) -> fmpq:
