@@ -10,9 +10,9 @@ from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
-from nestsym.kernel.canonical import canonical
+from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.polynomials import RationalFunctions
-from nestsym.kernel.terms import Term, TermLike, as_term
+from nestsym.kernel.terms import NUMBER, Term, TermLike, as_term
 from nestsym.provers.equations import polynomial_term
 from nestsym.rationals import as_fraction
 
@@ -22,6 +22,12 @@ Powers = tuple[int, ...]
 def product(factors: Iterable[Term]) -> Term:
     parts = list(factors)
     return reduce(mul, parts) if parts else as_term(1)
+
+
+def literal(term: Term) -> Fraction | None:
+    """The number that a term is, if it is one once its like parts are collected."""
+    value = collected(canonical(term))
+    return Fraction(value.value) if value.op is NUMBER else None
 
 
 def power(base: Term, exponent: int) -> Term:
@@ -185,10 +191,6 @@ class Ratio:
         )
         below = [power(base, int(k)) for base, (_, k) in zip(bases, factors, strict=True)]
         return above / product(below) if below else above
-
-
-def is_zero(term: Term) -> bool:
-    return not ratio_of(term)
 
 
 def similar_parts(ratio: Ratio, special: Callable[[Term], bool]) -> list[tuple[Ratio, Term]] | None:

@@ -9,14 +9,7 @@ from nestsym.kernel.citations.integrals import bell
 from nestsym.kernel.language.logic import Eq, Ne
 from nestsym.kernel.language.numbers import ABS, DIV, POW, atan, exp, log, sqrt
 from nestsym.kernel.terms import KernelError, Term, as_term, substitute, subterms
-from nestsym.provers.analysis.algebra import (
-    Field,
-    Ratio,
-    combination_of,
-    is_zero,
-    ratio_of,
-    similar_parts,
-)
+from nestsym.provers.analysis.algebra import Field, Ratio, combination_of, ratio_of, similar_parts
 from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
@@ -25,7 +18,7 @@ from nestsym.provers.analysis.sympy_primitives import by_sympy
 from nestsym.provers.analysis.telescoping import rational_quotient
 from nestsym.provers.analysis.wave_primitives import wave_primitive, waves_apart
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.equations import balanced_sum
+from nestsym.provers.equations import balanced_sum, vanishes
 from nestsym.provers.steps import right
 
 _MOST_UNKNOWNS = 24
@@ -71,7 +64,7 @@ def _by_substitution(integrand: Term, x: Term, inside: Context) -> Term | None:
                 return factor * log(abs(u))
             for guess in (over_slope, factor):
                 multiple = guessed_normal(differentiate(guess, x).slope / integrand, inside)
-                if x not in multiple.free and not is_zero(multiple):
+                if x not in multiple.free and not vanishes(multiple):
                     inside.demand(Ne(multiple, 0))
                     return guess / multiple
     return None

@@ -6,19 +6,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from nestsym.kernel.language.logic import If, Not
-from nestsym.kernel.language.numbers import (
-    ABS,
-    MAX,
-    MIN,
-    cos,
-    sin,
-)
-from nestsym.kernel.terms import (
-    INT,
-    Term,
-    substitute,
-    subterms,
-)
+from nestsym.kernel.language.numbers import ABS, MAX, MIN, cos, sin
+from nestsym.kernel.terms import INT, Term, substitute, subterms
 from nestsym.provers.analysis.algebra import power, product, ratio_of
 from nestsym.provers.analysis.estimates import bounds
 

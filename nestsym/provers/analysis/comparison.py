@@ -15,7 +15,9 @@ from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.inequalities import ORDERINGS, ascending, is_strict
 from nestsym.provers.analysis.sums_and_integrals import first_order_bounds
+from nestsym.provers.analysis.values import variable_sort
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import by_logic, use
 
@@ -39,15 +41,15 @@ def by_comparison(goal: Term, unknowns: list[Term], context: Context) -> Theorem
 def _comparisons(
     goal: Term, unknowns: list[Term], context: Context
 ) -> Iterator[Callable[[], Theorem]]:
-    if goal.op in (Lt, Le, Gt, Ge):
-        small, large = goal.args if goal.op in (Lt, Le) else reversed(goal.args)
-        yield partial(_ordered, small, large, goal.op in (Lt, Gt), context)
+    if goal.op in ORDERINGS:
+        small, large = ascending(goal)
+        yield partial(_ordered, small, large, is_strict(goal), context)
     for unknown in unknowns:
         zero = as_term(0)
         for strict in (True, False):
             yield partial(_ordered, zero, unknown, strict, context)
             yield partial(_ordered, unknown, zero, strict, context)
-        if unknown.op is SUM and goal.op in (Lt, Le, Gt, Ge):
+        if unknown.op is SUM and goal.op in ORDERINGS:
             yield partial(_below_series, unknown, goal, context)
         if unknown.op in (SUM, SERIES):
             yield partial(first_order_bounds, unknown, context)
@@ -66,10 +68,10 @@ def _spread(side: Term, whole: Term, size: Term, context: Context) -> tuple[Term
     """The lambda that gives one side over the range of `whole`: its own, or else a constant."""
     if side.op is whole.op and side.args[1:] == whole.args[1:]:
         return side.args[0], []
-    variable = context.variable(whole.args[0].args[0].sort)
+    variable = context.variable(variable_sort(whole.args[0]))
     function = LAMBDA(variable, ratio_of(side / size).term())
     spread = whole.op(function, *whole.args[1:])
-    return function, [context.analysis.prove(Eq(spread, side), context)]
+    return function, [context.establish(Eq(spread, side))]
 
 
 def _integrals(
@@ -87,7 +89,7 @@ def _integrals(
         "v": INTEGRAL(g, low, high),
     }
     law = "integral_strictly_monotone" if strict else "integral_monotone"
-    return [_by_law(law, context, **values), *first, *second]
+    return [use(law, context.establish, **values), *first, *second]
 
 
 def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
@@ -95,15 +97,15 @@ def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context)
     (f, first), (g, second) = (
         _spread(side, whole, high - low + 1, context) for side in (small, large)
     )
-    law = range_lemmas.sum_monotone.fact().theorem
+    law = range_lemmas.sum_monotone.theorem
     if not strict:
-        return [_by_law(law, context, f=f, g=g, a=low, b=high), *first, *second]
+        return [use(law, context.establish, f=f, g=g, a=low, b=high), *first, *second]
     # One term is strictly smaller: the last, or else the first.
     for ends, end in (((0, 1), high), ((1, 0), low)):
         with suppress(ProofFailed):
             apart = [shifts.trimmed(SUM(h, low, high), *ends, context.demand) for h in (f, g)]
-            smaller = context.analysis.prove(f(end) < g(end), context)
-            rest = _by_law(law, context, f=f, g=g, a=low + ends[0], b=high - ends[1])
+            smaller = context.establish(f(end) < g(end))
+            rest = use(law, context.establish, f=f, g=g, a=low + ends[0], b=high - ends[1])
             return [rest, smaller, *apart, *first, *second]
     raise ProofFailed("no term is strictly smaller")
 
@@ -111,26 +113,25 @@ def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context)
 def _products(
     small: Term, large: Term, whole: Term, strict: bool, context: Context
 ) -> list[Theorem]:
-    law = range_lemmas.product_positive.fact().theorem
-    return [_by_law(law, context, **dict(zip("fab", whole.args, strict=True)))]
+    law = range_lemmas.product_positive.theorem
+    return [use(law, context.establish, **dict(zip("fab", whole.args, strict=True)))]
 
 
 def _series(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
     function, low = whole.args
     if large is whole:
         last = low + _FIRST_TERMS
-        known = _by_law("series_above_partial_sum", context, f=function, N=low, M=last)
-        return [
-            known,
-            context.analysis.prove(
-                (Lt if strict else Le)(small, SUM(function, low, last)), context
-            ),
-        ]
+        known = use("series_above_partial_sum", context.establish, f=function, N=low, M=last)
+        return [known, context.establish((Lt if strict else Le)(small, SUM(function, low, last)))]
     other = large.args[0] if large.op is SERIES else LAMBDA(context.variable(INT), 0)
     place = low if context.holds((Lt if strict else Le)(function(low), other(low))) else low + 1
-    first = context.analysis.prove((Lt if strict else Le)(function(place), other(place)), context)
-    values = context.analysis.evaluate(SERIES(other, low), context)
-    return [_by_law("series_monotone", context, f=function, g=other, N=low, M=place), first, values]
+    first = context.establish((Lt if strict else Le)(function(place), other(place)))
+    values = context.evaluate(SERIES(other, low))
+    return [
+        use("series_monotone", context.establish, f=function, g=other, N=low, M=place),
+        first,
+        values,
+    ]
 
 
 def _unbounded(
@@ -138,25 +139,21 @@ def _unbounded(
 ) -> list[Theorem]:
     function, low = whole.args
     part = INTEGRAL(function, low, low + 1)
-    known = _by_law("integral_above_part", context, f=function, a=low, b=low + 1, u=whole)
-    return [known, context.analysis.prove((Lt if strict else Le)(small, part), context)]
+    known = use("integral_above_part", context.establish, f=function, a=low, b=low + 1, u=whole)
+    return [known, context.establish((Lt if strict else Le)(small, part))]
 
 
 def _below_series(total: Term, goal: Term, context: Context) -> Theorem:
     """A partial sum of positive terms is below the series, for which the goal may hold."""
     function, low, high = total.args
     series = SERIES(function, low)
-    small, large = goal.args if goal.op in (Lt, Le) else reversed(goal.args)
+    small, large = ascending(goal)
     if small is not total or not function.free.isdisjoint(high.free):
         raise ProofFailed("the goal is not a bound on partial sums")
-    known = _by_law("series_above_partial_sum", context, f=function, N=low, M=high + 1)
+    known = use("series_above_partial_sum", context.establish, f=function, N=low, M=high + 1)
     step = shifts.trimmed(SUM(function, low, high + 1), 0, 1, context.demand)
-    following = context.prove((Gt if goal.op in (Lt, Gt) else Ge)(function(high + 1), 0))
-    return by_logic(goal, known, step, following, context.analysis.prove(series <= large, context))
-
-
-def _by_law(law: str | Theorem, context: Context, **values: Term) -> Theorem:
-    return use(law, lambda goal: context.analysis.prove(goal, context), **values)
+    following = context.prove((Gt if is_strict(goal) else Ge)(function(high + 1), 0))
+    return by_logic(goal, known, step, following, context.establish(series <= large))
 
 
 _BY_OPERATOR = {

@@ -40,14 +40,16 @@ from nestsym.notation.text import as_text
 from nestsym.provers import search
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.estimates import is_computable
+from nestsym.provers.analysis.inequalities import ascending
 from nestsym.provers.analysis.laws import facts_for
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import samples
 from nestsym.provers.elementary.abstraction import is_quantifier_free
 from nestsym.provers.elementary.evident import EvidentSigns
-from nestsym.provers.elementary.signs import as_sign, stating
+from nestsym.provers.elementary.signs import as_sign, weakened
+from nestsym.provers.elementary.solver import connected
 from nestsym.provers.facts import assumed, atoms
-from nestsym.provers.steps import a, by_algebra, by_arithmetic, by_logic, use
+from nestsym.provers.steps import by_algebra, by_arithmetic, by_logic
 
 Result = TypeVar("Result")
 
@@ -70,11 +72,9 @@ class Split(Exception):
 
 @dataclass
 class Analysis:
-    """One search. Its functions let any part of it call on the whole."""
+    """One search. Its functions let any part of it call on the whole, through a `Context`."""
 
-    # A theorem of a goal of any kind.
     prove: Callable[[Term, Context], Theorem]
-    # An equation that puts values, where they are found, for sums, limits and the like in a term.
     evaluate: Callable[[Term, Context], Theorem]
     # An equation for a sum or an integral in a large variable, given the expansion under way.
     expand: Callable[[Term, Any], Theorem]
@@ -142,9 +142,8 @@ class Context:
             raise self._memory[key].with_traceback(None)
         return self._memory[key]  # type: ignore[no-any-return]
 
-    def variable(self, sort: Any) -> Term:
+    def variable(self, sort: Sort) -> Term:
         """A symbol about which nothing is known, for use in a context made from this one."""
-        assert isinstance(sort, Sort)
         return symbol(f"{_MARK}{self.depth}", sort)
 
     def assuming(self, formula: Term) -> Context:
@@ -198,6 +197,14 @@ class Context:
         """A proof that treats sums, limits and the like as unknown numbers."""
         return self.holds(goal) or self.once(("search", goal), lambda: self._search(goal))
 
+    def establish(self, goal: Term) -> Theorem:
+        """A proof of a goal of any kind, by the whole search."""
+        return self.analysis.prove(goal, self)
+
+    def evaluate(self, term: Term) -> Theorem:
+        """An equation that puts values, where they are found, for sums, limits and the like."""
+        return self.analysis.evaluate(term, self)
+
     def demand(self, goal: Term) -> Theorem:
         """A proof of a side condition; failing that, the cases that would settle it are raised."""
         if theorem := self.holds(goal):
@@ -225,16 +232,7 @@ class Context:
 
     def _search(self, goal: Term) -> Theorem:
         self.analysis.spend(_SEARCH_COST)
-        return search.prove_elementary(goal, self._relevant(goal))
-
-    def _relevant(self, goal: Term) -> list[Theorem]:
-        """What is known of the goal's symbols, and of those that they are tied to."""
-        symbols, known = set(goal.free), self.known
-        while (
-            more := {x for k in known if k.formula.free & symbols for x in k.formula.free} - symbols
-        ):
-            symbols |= more
-        return [k for k in known if k.formula.free & symbols or not k.formula.free or not symbols]
+        return search.prove_elementary(goal, connected(goal, self.known))
 
     def _decide(self, goal: Term) -> Theorem | None:
         if goal is TRUE:
@@ -245,7 +243,7 @@ class Context:
             with suppress(KernelError):
                 rules.compute(Not(goal), bits=(64,))
                 return None
-        known = self._relevant(goal)
+        known = connected(goal, self.known)
         for theorem in known:
             if canonical(goal) in map(canonical, conjuncts(theorem.formula)):
                 return rules.conclude(goal, theorem)
@@ -266,14 +264,11 @@ class Context:
 
     def _evident(self, goal: Term) -> Theorem | None:
         """A sign that shows in the shape of a term."""
-        if goal.op not in RELATIONS or goal.args[1] is not as_term(0):
-            return None
-        term, wanted = as_sign(goal) or (goal, None)
-        signs = self._signs()
-        if wanted is None or signs.sign(term) not in wanted:
-            return None
-        known = signs.proof(term)
-        return use(stating(a, signs.sign(term)) >> goal.op(a, 0), known, a=term)
+        if goal.op in RELATIONS and goal.args[1] is as_term(0) and (signed := as_sign(goal)):
+            term, wanted = signed
+            if self._signs().sign(term) in wanted:
+                return weakened(self._signs().proof(term), wanted)
+        return None
 
     def _signs(self) -> EvidentSigns:
         def learned() -> EvidentSigns:
@@ -310,7 +305,7 @@ def signs_of(gap: Term) -> Split:
 
 
 def _cases(goal: Term) -> tuple[Term, ...]:
-    small, large = reversed(goal.args) if goal.op in (Gt, Ge) else goal.args
+    small, large = ascending(goal)
     gap = collected(ratio_of(small - large).term())
     if goal.op in (Eq, Ne):
         return compared(Ne, gap), compared(Eq, gap)

@@ -18,16 +18,10 @@ from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import Approach, approach, behaviour, tends
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
-from nestsym.provers.analysis.tails import value_in
 from nestsym.provers.analysis.telescoping import later, rational_quotient
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    a,
-    b,
-    by_logic,
-    c,
-    use,
-)
+from nestsym.provers.steps import a, b, by_logic, c, use
 
 
 def by_ratio_test(term: Term, low: Term, tail: Approach) -> Theorem:
@@ -72,7 +66,7 @@ def converges(series: Term, context: Context) -> Theorem:
 
 def _alternating(goal: Term, context: Context) -> Theorem:
     if goal.op is TENDS_TO:
-        return context.analysis.prove(goal, context)
+        return context.establish(goal)
     tail = approach(goal.args[0], context)
     return tail.eventually(alternates(goal.args[0](tail.n), tail))
 

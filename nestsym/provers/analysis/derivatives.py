@@ -7,15 +7,16 @@ from functools import cache, lru_cache
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.citations import CITATIONS
-from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE, HasDerivative, Near
-from nestsym.kernel.language.limits import REAL_FUNCTION
-from nestsym.kernel.language.logic import OR, TRUE, And, Eq, Ge, Gt, Le, Lt, Ne, conjuncts
+from nestsym.kernel.language.calculus import DERIVATIVE, HasDerivative, Near
+from nestsym.kernel.language.logic import OR, TRUE, And, Ge, Gt, Ne, conjuncts
 from nestsym.kernel.language.numbers import POW
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
+from nestsym.provers.analysis.inequalities import ORDERINGS, ascending
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import Prove, by_logic, for_all, instance, right, use
+from nestsym.provers.steps import Prove, by_logic, for_all, instance, use
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,7 @@ def _differentiate(body: Term, x: Term, known: tuple[Theorem, ...]) -> Different
     theorem = derivative(body, x, assume, lambda part: given.get(canonical(LAMBDA(x, part))))
     condition = And(*conditions)
     whole = theorem if condition is TRUE else rules.discharge(theorem, condition)
-    return Differentiation(slope(theorem), condition, whole)
-
-
-def slope(theorem: Theorem) -> Term:
-    return theorem.formula.args[2]
+    return Differentiation(value_in(theorem), condition, whole)
 
 
 def derivative(
@@ -71,7 +68,7 @@ def derivative(
         if node is x:
             return instance("derivative_variable", x=x)
         theorem = special(node) or by_rule(node)
-        tidy = collected(canonical(slope(theorem)))
+        tidy = collected(canonical(value_in(theorem)))
         return rules.conclude(HasDerivative(node, x, tidy), theorem)
 
     def by_rule(node: Term) -> Theorem:
@@ -84,7 +81,7 @@ def derivative(
             raise ProofFailed(f"no rule differentiates {as_text(node)}")
         parts = [visit(operand) for operand in operands]
         for function, value, part in zip("fg", "ab", parts, strict=False):
-            values |= {function: part.formula.args[0], value: slope(part)}
+            values |= {function: part.formula.args[0], value: value_in(part)}
         return use(name, *parts, condition, **values)
 
     return visit(body)
@@ -121,24 +118,15 @@ def differentiate_nearby(body: Term, x: Term) -> Differentiation:
     return Differentiation(here.slope, condition, whole)
 
 
-def with_slope(theorem: Theorem, equation: Theorem) -> Theorem:
-    """A HasDerivative formula, with its slope rewritten by an equation."""
-    f, (x, a, b) = symbol("f", REAL_FUNCTION), map(symbol, "xab")
-    pattern = And(HAS_DERIVATIVE(f, x, a), Eq(a, b)) >> HAS_DERIVATIVE(f, x, b)
-    function, point, value = theorem.formula.args
-    return use(pattern, theorem, equation, f=function, x=point, a=value, b=right(equation))
-
-
-def value_of(theorem: Theorem) -> Theorem:
+def derivative_equation(theorem: Theorem) -> Theorem:
     """From a HasDerivative formula to the equation for the derivative."""
-    assert theorem.formula.op is HAS_DERIVATIVE
     function, point, value = theorem.formula.args
     return use("derivative_value", theorem, f=function, x=point, a=value)
 
 
 def _of_derivative(node: Term, x: Term, prove: Prove) -> Theorem:
     inner = derivative_at(*node.args)
-    equation = value_of(inner.given(rules.assume))
+    equation = derivative_equation(inner.given(rules.assume))
     return locally(equation, inner.condition, derivative(inner.slope, x, prove), prove)
 
 
@@ -149,7 +137,6 @@ def locally(equation: Theorem, where: Term, known: Theorem, prove: Prove) -> The
     """
     other, x, value = known.formula.args
     function = LAMBDA(x, equation.formula.args[0])
-    assert equation.formula.op is Eq and canonical(other(x)) is canonical(right(equation))
     agree = nearby(equation, where, x, prove)
     return use("derivative_local", known, agree, f=function, g=other, x=x, a=value)
 
@@ -175,13 +162,13 @@ def _open(condition: Term, x: Term, prove: Prove) -> Theorem:
     if condition.op is OR:
         # The rule for integer powers asks for a base that is not zero, or a natural exponent.
         return _weakened(_open(condition.args[0], x, prove), condition, x)
-    if condition.op not in (Lt, Gt, Ne, Le, Ge):
+    if condition.op not in (Ne, *ORDERINGS):
         raise ProofFailed(f"{as_text(condition)} need not hold nearby")
-    large, small = reversed(condition.args) if condition.op in (Lt, Le) else condition.args
+    small, large = condition.args[::-1] if condition.op is Ne else ascending(condition)
     gap = large if small.op is NUMBER and small.value == 0 else large - small
     smooth = derivative(gap, x, prove)
     law = "near_nonzero" if condition.op is Ne else "near_positive"
-    near = use(law, smooth, prove, f=LAMBDA(x, gap), x=x, a=slope(smooth))
+    near = use(law, smooth, prove, f=LAMBDA(x, gap), x=x, a=value_in(smooth))
     return (
         near if rules.alike(near.formula, Near(condition, x, x)) else _weakened(near, condition, x)
     )

@@ -10,10 +10,7 @@ from nestsym.kernel.language.limits import SERIES
 from nestsym.kernel.language.logic import And, Eq, between
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    Term,
-    symbol,
-)
+from nestsym.kernel.terms import Term, symbol
 from nestsym.kernel.values import Unknown
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.estimates import ball, bounds, ends, is_computable

@@ -8,26 +8,13 @@ from functools import partial
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    Term,
-    as_term,
-)
+from nestsym.kernel.terms import Term, as_term
 from nestsym.provers.analysis import shifts
-from nestsym.provers.analysis.algebra import is_zero
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    a,
-    b,
-    by_algebra,
-    by_logic,
-    chained,
-    reflexive,
-    right,
-    then,
-    use,
-)
+from nestsym.provers.equations import vanishes
+from nestsym.provers.steps import a, b, by_algebra, by_logic, chained, reflexive, right, then, use
 
 
 def same(left: Term, other: Term, context: Context) -> Theorem:
@@ -44,7 +31,7 @@ def identical(left: Term, other: Term, context: Context) -> Theorem | None:
     """That two terms are equal, if their normal forms show it."""
     if rules.alike(left, other):
         return rules.conclude(Eq(left, other), reflexive(left))
-    if is_zero(left - other):
+    if vanishes(left - other):
         return by_algebra(left, other, context.demand)
     gap = normal(left - other, context)
     gap = then(

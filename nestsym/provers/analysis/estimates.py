@@ -6,13 +6,12 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import canonical
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import FORALL, Eq, between
 from nestsym.kernel.language.numbers import POW, ceil, cos, floor, sin
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import NUMBER, KernelError, Term, as_term, subterms
+from nestsym.kernel.terms import KernelError, Term, as_term, subterms
 from nestsym.provers.steps import right
 
 _LONGEST_RANGE = 60_000
@@ -75,12 +74,6 @@ def enclosed(term: Term, bits: int = 32) -> Theorem | None:
         return rules.compute(between(found[0] - margin, term, found[1] + margin), bits=(2 * bits,))
     except KernelError:
         return None
-
-
-def literal(term: Term) -> Fraction | None:
-    """The number that a term is, if it is one once its like parts are collected."""
-    value = canonical(abs(term)).args[0]
-    return Fraction(value.value) if value.op is NUMBER else None
 
 
 def majorant(term: Term) -> Term:

@@ -11,7 +11,7 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.citations.asymptotics import stirling_estimate
 from nestsym.kernel.language.limits import TendsToInfinity
-from nestsym.kernel.language.logic import Eq, If, Ne, between
+from nestsym.kernel.language.logic import Eq, If, between
 from nestsym.kernel.language.numbers import (
     ABS,
     MAX,
@@ -37,18 +37,20 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Operator, Term, as_term, subterms, symbol
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis import laws, shifts
-from nestsym.provers.analysis.algebra import is_zero, ratio_of
+from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.derivatives import derivative_at, differentiate_nearby
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates, transferred
+from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates
 from nestsym.provers.analysis.monomials import Lead, Monomial, spelled
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import Sign
-from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.analysis.tails import body_of
+from nestsym.provers.analysis.values import value_in, variable_sort
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.signs import NONZERO, transferred, weakened
+from nestsym.provers.equations import vanishes
 from nestsym.provers.steps import (
-    a,
     by_algebra,
     by_logic,
     chained,
@@ -105,7 +107,8 @@ class Expansion:
 
     def sign(self, term: Term) -> Sign:
         equation = self.of(term)
-        return transferred(equation, self.growth.sign(right(equation)))
+        sign, known = self.growth.sign(right(equation))
+        return sign, transferred(equation, known)
 
     def limit(self, term: Term) -> Theorem:
         """That a term tends to a value, or that it or its negative tends to infinity."""
@@ -116,18 +119,21 @@ class Expansion:
         whole = chained(equation, outcome.equation)
         return self.growth.infinite(Lead(outcome.scale, whole, outcome.tends, outcome.sign))
 
-    def grows(self, term: Term) -> Theorem:
-        found = self.limit(term)
-        if not rules.alike(found.formula, TendsToInfinity(term, self.n)):
-            raise ProofFailed(f"{as_text(term)} does not grow")
-        return found
+    def along(self, tends: Theorem, large: Term) -> Theorem:
+        """From the limit of a sequence or a function to that of its value at a term that grows."""
+        grows = self.limit(large)
+        if not rules.alike(grows.formula, TendsToInfinity(large, self.n)):
+            raise ProofFailed(f"{as_text(large)} does not grow")
+        function, value = tends.formula.args
+        law = "limit_compose" if variable_sort(function) is INT else "limit_compose_function"
+        return self.tail.law(law, tends, grows, u=function, F=function, g=large, a=value)
 
     def _atom(self, node: Term) -> Theorem | None:
         if not node.args or self.growth.knows(node):
             return None
         if self.n not in node.free:
             constants = self.tail.constants
-            value = constants.analysis.evaluate(node, constants)
+            value = constants.evaluate(node)
             return then(value, lambda term: normal(term, constants))
         if canonical(node) not in self._done:
             rule = self._rules.get(node.op, lambda atom: self.tail.analysis.expand(atom, self))
@@ -210,7 +216,7 @@ class Expansion:
         base, exponent = node.args[0], node.args[-1]
         if base is as_term(-1) and exponent.sort is INT:
             return self._simpler(node) or self._bounded(
-                instance(laws.sign_squared(), n=exponent), node
+                instance(laws.sign_size(), n=exponent), node
             )
         sign, known = self.precisely(lambda finer: finer.sign(base))
         if sign > 0:
@@ -246,7 +252,7 @@ class Expansion:
             turns = ratio_of(
                 sum((c * spelled(scale) for c, scale in large), as_term(0)) / pi
             ).term()
-            if turns.sort is INT and not is_zero(right(argument) - turns * pi):
+            if turns.sort is INT and not vanishes(right(argument) - turns * pi):
                 law = instance(f"{node.op.name}_sum", x=turns * pi, y=node.args[0] - turns * pi)
                 return rules.conclude(Eq(node, right(law)), law)
         return self._simpler(node) or self._bounded(laws.sign_facts(node)[0], node)
@@ -293,13 +299,9 @@ class Expansion:
         (count,) = node.args
         if count.sort is not INT:
             raise ProofFailed(f"{as_text(count)} is not known to be an integer")
-        stirling, estimate = instance("stirling"), stirling_estimate(count)
-        sequence, value = stirling.formula.args
-        tends = self.tail.law(
-            "limit_compose", stirling, self.grows(count), u=sequence, g=count, a=value
-        )
+        tends, estimate = self.along(instance("stirling"), count), stirling_estimate(count)
         positive = instance("exp_positive", x=estimate.args[0])
-        nonzero = use((a > 0) >> Ne(a, 0), positive, a=estimate)
+        nonzero = weakened(positive, NONZERO)
         equation = by_algebra(node, node / estimate * estimate, lambda _: nonzero)
         return within(equation, self.growth.converging(tends))
 

@@ -55,6 +55,7 @@ from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.products import as_exponential, product_value
 from nestsym.provers.analysis.sums import sum_value
 from nestsym.provers.analysis.unbounded_integrals import expanded_integral, unbounded_value
+from nestsym.provers.analysis.values import variable_sort
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import backward, by_logic, for_all, right, then
 
@@ -119,7 +120,7 @@ def _by_form(goal: Term, context: Context) -> Theorem:
     if goal.op is Implies:
         return supposing(goal.args[0], goal.args[1], context, _prove)
     if goal.op is FORALL:
-        x = context.variable(goal.args[0].args[0].sort)
+        x = context.variable(variable_sort(goal.args[0]))
         body = goal.args[0](x)
         where, body = body.args if body.op is Implies else (TRUE, body)
         return for_all(x, _prove(body, context.fixing(x, where)), where)

@@ -10,9 +10,9 @@ from functools import reduce
 from operator import add
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import canonical
+from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.language.limits import TendsTo, TendsToInfinity
-from nestsym.kernel.language.logic import And, Eq, Ne
+from nestsym.kernel.language.logic import And, Eq
 from nestsym.kernel.language.numbers import DIV, MUL, NEG, POW, exp, log
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
@@ -23,9 +23,12 @@ from nestsym.provers.analysis.context import Split
 from nestsym.provers.analysis.monomials import Lead, Monomial, over, spelled
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.signs import RELATION, Sign, sign_of
-from nestsym.provers.analysis.tails import Tail, body_of, tidy_value, value_in, with_value
+from nestsym.provers.analysis.tails import Tail, body_of
+from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.evident import EvidentSigns
+from nestsym.provers.elementary.factoring import negated
+from nestsym.provers.elementary.signs import NONZERO, weakened
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.steps import (
     a,
@@ -159,7 +162,7 @@ class Growth:
         sign, known = self.sign(divisor)
         if not sign:
             raise ProofFailed("a divisor is eventually zero")
-        return use(RELATION[sign](a, 0) >> Ne(a, 0), known, a=divisor)
+        return weakened(known, NONZERO)
 
     def sign(self, term: Term) -> Sign:
         """The sign that a term has in the end."""
@@ -186,7 +189,7 @@ class Growth:
         positive = self.tail.take(self.tail.law("limit_positive", tends, known, **values))
         if lead.sign[0] > 0:
             return 1, positive
-        return -1, use((-a > 0) >> (a < 0), positive, a=lead.cofactor)
+        return -1, negated(positive)
 
     def _negated(self, lead: Lead) -> tuple[Theorem, Theorem]:
         value = value_in(lead.tends)
@@ -267,11 +270,11 @@ class Growth:
         ones = within(
             reflexive(top), *(self._ones[over(own, scale)] for own in level if own != scale)
         )
-        vanishes = then(ones, lambda constant: normal(constant, self.tail.constants))
-        vanishes = chained(vanishes, sign_of(right(vanishes), self.tail.constants)[1])
+        zero = then(ones, lambda constant: normal(constant, self.tail.constants))
+        zero = chained(zero, sign_of(right(zero), self.tail.constants)[1])
         pattern = And(Eq(a, b * c + laws.x), Eq(c, 0)) >> Eq(a, laws.x)
         apart = self.algebra(term, spelled(scale) * top + rest)
-        dropped = use(pattern, apart, vanishes, a=term, b=spelled(scale), c=top, x=rest)
+        dropped = use(pattern, apart, zero, a=term, b=spelled(scale), c=top, x=rest)
         lead = self.lead(rest)
         return Lead(lead.scale, chained(dropped, lead.equation), lead.tends, lead.sign)
 
@@ -363,7 +366,9 @@ class Growth:
         """The limit of a term from the limits of its parts."""
         key = canonical(term)
         if key not in self._limits:
-            self._limits[key] = tidy_value(self._by_laws(term))
+            tends = self._by_laws(term)
+            tidy = TendsTo(term, self.n, collected(canonical(value_in(tends))))
+            self._limits[key] = rules.conclude(tidy, tends)
         return self._limits[key]
 
     def _by_laws(self, term: Term) -> Theorem:
@@ -391,10 +396,3 @@ class Growth:
         values |= {"g": args[1], "b": value_in(second)}
         needs = [self.tail.constants.demand] * (term.op is DIV)
         return law(f"limit_{term.op.name}", first, second, *needs, **values)
-
-
-def transferred(equation: Theorem, sign: Sign) -> Sign:
-    """The sign of an equation's left side, from that of its right side."""
-    relation, (left, other) = RELATION[sign[0]], equation.formula.args
-    pattern = And(Eq(a, b), relation(b, 0)) >> relation(a, 0)
-    return sign[0], use(pattern, equation, sign[1], a=left, b=other)

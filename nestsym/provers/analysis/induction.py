@@ -1,6 +1,5 @@
 """Relations between finite sums and products, by induction on an integer in their ranges."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -14,19 +13,11 @@ from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.cases import splitting
 from nestsym.provers.analysis.context import Context, Split, is_made
 from nestsym.provers.analysis.equalities import same
+from nestsym.provers.analysis.inequalities import lower_bounds
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.sums import reduced_to, residual_sums
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    b,
-    by_logic,
-    c,
-    chained,
-    for_all,
-    joined,
-    right,
-    use,
-)
+from nestsym.provers.steps import b, by_logic, c, chained, for_all, joined, right, use
 
 # How many of the first cases are proved one by one, if the step does not hold from the start.
 _DELAYS = (0, 1, 4)
@@ -46,23 +37,9 @@ def by_induction(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
     raise ProofFailed("induction does not go through")
 
 
-def _lower_bounds(n: Term, context: Context) -> Iterator[Term]:
-    for known in context.known:
-        if known.formula.op in (Lt, Le, Gt, Ge):
-            sides = known.formula.args
-            small, large = sides if known.formula.op in (Lt, Le) else reversed(sides)
-            bound = collected(n - large + small + int(known.formula.op in (Lt, Gt)))
-            if (
-                linear_parts(large - small).get(n) == 1
-                and bound.sort is INT
-                and n not in bound.free
-            ):
-                yield bound
-
-
 def _start(n: Term, ranges: list[Term], context: Context) -> Term:
     """The greatest lower bound that the hypotheses give."""
-    found = list(_lower_bounds(n, context))
+    found = list(lower_bounds(n, context.known))
     for bound in found:
         if all(context.easy(bound >= other) for other in found):
             return bound
@@ -92,10 +69,8 @@ def _from(goal: Term, n: Term, start: Term, delay: int, context: Context) -> The
     following = splitting(substitute(claim, {v: v + 1}), inner, partial(_step, claim))
     carries = rules.discharge(joined(rules.discharge(following, claim), inner.prove(guard)), where)
     stepped = for_all(v, by_logic(step.args[0](v), carries))
-    whole = rules.modus_ponens(principle, context.analysis.prove(base, context), stepped)
-    early = [
-        context.analysis.prove(Eq(n, collected(start + s)) >> goal, context) for s in range(delay)
-    ]
+    whole = rules.modus_ponens(principle, context.establish(base), stepped)
+    early = [context.establish(Eq(n, collected(start + s)) >> goal) for s in range(delay)]
     return by_logic(goal, rules.specialize(whole, n), context.prove(n >= start), *carried, *early)
 
 

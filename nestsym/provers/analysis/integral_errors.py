@@ -14,24 +14,17 @@ from nestsym.kernel.language.calculus import INTEGRAL, integrable
 from nestsym.kernel.language.logic import And, Ge, between
 from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    LAMBDA,
-    REAL,
-    Term,
-    TermLike,
-    as_term,
-    substitute,
-    symbol,
-)
+from nestsym.kernel.terms import LAMBDA, REAL, Term, TermLike, as_term, substitute, symbol
 from nestsym.kernel.values import Unknown
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.analysis.equalities import at_most
 from nestsym.provers.analysis.estimates import bounds, ends, majorant
-from nestsym.provers.analysis.integrals import equation_of
+from nestsym.provers.analysis.integrals import integral_equation
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.steps import by_arithmetic, by_logic, for_all, joined, right, use
+from nestsym.rationals import as_fmpq
 
 a, b, c, d = map(symbol, "abcd")
 _TRIANGLE = And(abs(a) <= c, abs(b) <= d) >> (abs(a + b) <= c + d)
@@ -73,7 +66,7 @@ def unbounded_error(integral: Term, pieces: int, context: Context) -> Theorem:
             break
         cuts.append(as_term(2 * cuts[-1].value))
     first = INTEGRAL(function, low, cuts[0])
-    exists = context.analysis.prove(integrable(*first.args), context)
+    exists = context.establish(integrable(*first.args))
     parts = [joined(exists, integral_error(first, pieces, context))]
     parts += [
         _by_midpoints(INTEGRAL(function, *ends), pieces // 4, context) for ends in pairwise(cuts)
@@ -109,7 +102,7 @@ def _added(parts: Sequence[Theorem], whole: Term) -> Theorem:
         _, cut, high, value = part.formula.args[0].args
         values = {"a": low, "c": cut, "b": high, "u": has.formula.args[3], "v": value}
         has = use("integral_adjacent", has, part, f=function, **values)
-    equation = equation_of(has)
+    equation = integral_equation(has)
     total = _error_in(parts[0])
     for error in map(_error_in, parts[1:]):
         (first, r), (second, s) = ((e.formula.args[0].args[0], right(e)) for e in (total, error))
@@ -211,7 +204,7 @@ def _by_midpoints(integral: Term, pieces: int, context: Context) -> Theorem:
 
 
 def _largest(term: Term, x: Term, box: tuple[Fraction, Fraction]) -> Fraction:
-    low, high = (arb(corner.numerator) / corner.denominator for corner in box)
+    low, high = (arb(as_fmpq(corner)) for corner in box)
     found = ends(abs(arb(Evaluation().value(term, {x: low.union(high)}))))
     if found is None:
         raise ProofFailed("the integrand bends too sharply")

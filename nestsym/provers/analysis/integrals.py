@@ -8,17 +8,12 @@ from math import ceil
 
 from nestsym.kernel import rules
 from nestsym.kernel.citations.integrals import bell
-from nestsym.kernel.language.calculus import (
-    HAS_INTEGRAL,
-    INTEGRAL,
-    strictly_between,
-)
-from nestsym.kernel.language.limits import REAL_FUNCTION
+from nestsym.kernel.language.calculus import INTEGRAL, strictly_between
 from nestsym.kernel.language.logic import And, Eq, Not, between
 from nestsym.kernel.language.numbers import Max, Min, cos, pi, sin, sqrt, tan
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, substitute, subterms, symbol
-from nestsym.provers.analysis.algebra import is_zero, ratio_of
+from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, substitute, subterms
+from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.antiderivatives import (
     logarithmic_slope,
     primitive_of,
@@ -26,23 +21,16 @@ from nestsym.provers.analysis.antiderivatives import (
 )
 from nestsym.provers.analysis.branches import kinks
 from nestsym.provers.analysis.context import Context, Split, remembered
-from nestsym.provers.analysis.derivatives import slope, with_slope
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.estimates import bounds
 from nestsym.provers.analysis.limits import deny_tends, tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
-from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    by_logic,
-    chained,
-    flipped,
-    for_all,
-    right,
-    use,
-)
+from nestsym.provers.equations import vanishes
+from nestsym.provers.steps import by_logic, chained, flipped, for_all, right, use
 
 _MOST_PIECES = 8
 _MILD_POWER = Fraction(9, 10)
@@ -89,28 +77,12 @@ class Span:
         return first, last
 
 
-def value_given(has: Theorem) -> Term:
-    return has.formula.args[3]
-
-
 def _parts(has: Theorem) -> dict[str, Term]:
     return dict(zip("fabu", has.formula.args, strict=True))
 
 
-def equation_of(has: Theorem) -> Theorem:
+def integral_equation(has: Theorem) -> Theorem:
     return use("integral_value", has, **_parts(has))
-
-
-def _with_value(has: Theorem, equation: Theorem) -> Theorem:
-    f, (a, b, u, v) = symbol("f", REAL_FUNCTION), map(symbol, "abuv")
-    pattern = And(HAS_INTEGRAL(f, a, b, u), Eq(u, v)) >> HAS_INTEGRAL(f, a, b, v)
-    return use(
-        pattern,
-        has,
-        equation,
-        v=right(equation),
-        **_parts(has),
-    )
 
 
 @remembered
@@ -121,7 +93,7 @@ def has_integral(integral: Term, context: Context) -> Theorem:
         return use("integral_empty", empty, f=function, a=low, b=high)
     if context.holds(high <= low):
         turned = has_integral(INTEGRAL(function, high, low), context)
-        return use("integral_reversed", turned, f=function, a=low, b=high, u=value_given(turned))
+        return use("integral_reversed", turned, f=function, a=low, b=high, u=value_in(turned))
     context.demand(low <= high)
     span = Span(integral, context)
     for method in (_without_branches, _beta, _by_antiderivative):
@@ -131,9 +103,9 @@ def has_integral(integral: Term, context: Context) -> Theorem:
 
 
 def integral_value(integral: Term, context: Context) -> Theorem:
-    if rules.alike(integral, bell(integral.args[2])) and not is_zero(integral.args[2]):
+    if rules.alike(integral, bell(integral.args[2])) and not vanishes(integral.args[2]):
         raise ProofFailed("this integral is the standard one")
-    return equation_of(has_integral(integral, context))
+    return integral_equation(has_integral(integral, context))
 
 
 def scaled_from(span: Span, factor: Term, other: Term, known: Theorem | None = None) -> Theorem:
@@ -143,9 +115,7 @@ def scaled_from(span: Span, factor: Term, other: Term, known: Theorem | None = N
         lambda inside: same(span.function(x), factor * other(x), inside), closed=False
     )
     known = known or has_integral(INTEGRAL(other, span.low, span.high), span.context)
-    return use(
-        "integral_scaled", agree, known, g=other, c=factor, u=value_given(known), **span.values
-    )
+    return use("integral_scaled", agree, known, g=other, c=factor, u=value_in(known), **span.values)
 
 
 def _without_branches(span: Span) -> Theorem:
@@ -201,7 +171,7 @@ def _in_pieces(span: Span, changes: list[Term]) -> Theorem:
                 has_integral(INTEGRAL(function, *ends), context)
                 for ends in ((low, point), (point, high))
             )
-            values = {"c": point, "u": value_given(first), "v": value_given(second)}
+            values = {"c": point, "u": value_in(first), "v": value_in(second)}
             return use("integral_adjacent", first, second, **values, **span.values)
     raise ProofFailed("no point was found at which to cut the interval")
 
@@ -226,12 +196,12 @@ def _beta(span: Span) -> Theorem:
 
 def _checked_slope(span: Span, primitive: Term, inside: Context) -> Theorem:
     found = slope_of(primitive, span.x, inside)
-    values = span.context.analysis.evaluate(span.function(span.x), inside)
-    return with_slope(found, chained(same(slope(found), right(values), inside), flipped(values)))
+    values = inside.evaluate(span.function(span.x))
+    return with_value(found, chained(same(value_in(found), right(values), inside), flipped(values)))
 
 
 def _primitive(span: Span) -> Term:
-    integrand = right(span.context.analysis.evaluate(span.function(span.x), span.open))
+    integrand = right(span.open.evaluate(span.function(span.x)))
     return primitive_of(integrand, span.x, span.open)
 
 
@@ -259,7 +229,7 @@ def _exists_in_either_order(integral: Term, context: Context) -> Theorem:
     x = context.variable(REAL)
     inside = between(Min(low, high), x, Max(low, high))
     smooth = slope_of(function(x), x, context.fixing(x, inside))
-    values = {"f": function, "g": LAMBDA(x, slope(smooth)), "a": low, "b": high}
+    values = {"f": function, "g": LAMBDA(x, value_in(smooth)), "a": low, "b": high}
     return use("integral_exists", for_all(x, smooth, inside), **values)
 
 
@@ -289,8 +259,8 @@ def prove_integral(goal: Term, context: Context) -> Theorem:
             return _exists_in_either_order(INTEGRAL(*ends), context)
     found = has_integral(INTEGRAL(*ends), context)
     if rules.alike(value, INTEGRAL(*ends)):
-        return _with_value(found, flipped(equation_of(found)))
-    return _with_value(found, context.analysis.prove(Eq(value_given(found), value), context))
+        return with_value(found, flipped(integral_equation(found)))
+    return with_value(found, context.establish(Eq(value_in(found), value)))
 
 
 def deny_integral(formula: Term, context: Context) -> Theorem:

@@ -25,6 +25,7 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms, symbol
 from nestsym.provers.analysis.estimates import enclosed
+from nestsym.provers.elementary.discrete import alternating_square
 from nestsym.provers.facts import atoms
 from nestsym.provers.steps import by_arithmetic, cited, instance, reflexive, use, within
 
@@ -50,12 +51,8 @@ def even_powers_of_minus_one() -> Theorem:
 
 
 @cache
-def sign_squared() -> Theorem:
-    laws = (
-        instance(even_powers_of_minus_one(), m=n, n=0),
-        instance("integer_power_sum", x=-1, m=n),
-    )
-    return rules.decide(Eq(abs((-1) ** n), 1), *laws)
+def sign_size() -> Theorem:
+    return rules.decide(Eq(abs((-1) ** n), 1), alternating_square())
 
 
 @cache
@@ -80,10 +77,7 @@ def root_of_square() -> Theorem:
 
 @cache
 def binomial_from_above() -> Theorem:
-    laws = (
-        instance("binomial_absorption", n=n - 1),
-        instance("binomial_pascal", n=n - 1),
-    )
+    laws = (instance("binomial_absorption", n=n - 1), instance("binomial_pascal", n=n - 1))
     return rules.decide(Eq((x + 1) * binomial(x, n), (x + 1 - n) * binomial(x + 1, n)), *laws)
 
 
@@ -165,7 +159,7 @@ def _general_facts(atom: Term) -> Iterator[Theorem]:
 
 def _power_facts(base: Term, exponent: Term) -> Iterator[Theorem]:
     if base is as_term(-1) and exponent.sort is INT:
-        yield instance(sign_squared(), n=exponent)
+        yield instance(sign_size(), n=exponent)
         return
     yield instance(_power_sign(), x=base, y=exponent)
     if exponent.sort is INT:

@@ -8,33 +8,21 @@ from functools import partial
 
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import beside
-from nestsym.kernel.language.limits import (
-    EVENTUALLY,
-    TENDS_TO,
-    TENDS_TO_INFINITY,
-    Eventually,
-)
+from nestsym.kernel.language.limits import EVENTUALLY, TENDS_TO, TENDS_TO_INFINITY, Eventually
 from nestsym.kernel.language.logic import AND, OR, RELATIONS, And, Eq, Implies, Ne, Not
 from nestsym.kernel.language.numbers import IsInteger, binomial, factorial
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, Arrow, KernelError, Sort, Term, subterms
+from nestsym.kernel.terms import INT, LAMBDA, REAL, KernelError, Sort, Term, subterms
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.growth import Growth, Oscillates
-from nestsym.provers.analysis.tails import Tail, value_in, with_value
+from nestsym.provers.analysis.tails import Tail
+from nestsym.provers.analysis.values import value_in, variable_sort, with_value
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    by_logic,
-    instance,
-    joined,
-    reflexive,
-    refuting,
-    right,
-    use,
-)
+from nestsym.provers.steps import by_logic, instance, joined, reflexive, refuting, right, use
 
 _ORDERS = (0, 1, 2, 3, 4, 6, 8)
 
@@ -79,8 +67,7 @@ class Approach(Tail):
 
 def approach(function: Term, context: Context) -> Approach:
     """The tail of a lambda's variable."""
-    assert isinstance(function.sort, Arrow)
-    (sort,) = function.sort.inputs
+    sort = variable_sort(function)
     return context.once((Approach, sort), lambda: Approach(context, sort))
 
 
@@ -122,21 +109,19 @@ def _by_parity(function: Term, context: Context) -> Theorem:
     even, odd = (tail.precisely(partial(Expansion.limit, term=half)) for half in halves)
     if even.formula.op is TENDS_TO and odd.formula.op is TENDS_TO:
         with suppress(ProofFailed):
-            odd = with_value(
-                odd, context.analysis.prove(Eq(value_in(odd), value_in(even)), context)
-            )
+            odd = with_value(odd, context.establish(Eq(value_in(odd), value_in(even))))
             return use("limit_interleaved", even, odd, f=function, k=0, a=value_in(even))
     raise Oscillates("the even and the odd terms part")
 
 
 def prove_tends(goal: Term, context: Context) -> Theorem:
     found = tends(goal.args[0], context)
-    return with_value(found, context.analysis.prove(Eq(value_in(found), goal.args[1]), context))
+    return with_value(found, context.establish(Eq(value_in(found), goal.args[1])))
 
 
 def prove_eventually(goal: Term, context: Context) -> Theorem:
     tail = approach(goal.args[0], context)
-    return tail.eventually(context.analysis.prove(goal.args[0](tail.n), tail))
+    return tail.eventually(tail.establish(goal.args[0](tail.n)))
 
 
 def deny_eventually(formula: Term, context: Context) -> Theorem:
@@ -170,7 +155,7 @@ def deny_tends(formula: Term, context: Context) -> Theorem:
         return _deny_by_parity(formula, context)
     facts = [supposed, _consequences(formula, found, tail)]
     if found.formula.op is TENDS_TO:
-        facts.append(context.analysis.prove(Ne(value_in(found), value), context))
+        facts.append(context.establish(Ne(value_in(found), value)))
     return refuting(formula, *facts)
 
 

@@ -9,9 +9,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
 from nestsym.provers.analysis.algebra import power, product
 from nestsym.provers.analysis.signs import Sign
-from nestsym.provers.steps import (
-    right,
-)
+from nestsym.provers.steps import right
 
 # Scales with their exponents, in a fixed order.
 Monomial = tuple[tuple[Term, int], ...]

@@ -12,26 +12,15 @@ from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, substitute
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.derivatives import (
     derivative,
+    derivative_equation,
     differentiate_nearby,
     locally,
     nearby,
-    slope,
-    value_of,
-    with_slope,
 )
 from nestsym.provers.analysis.limits import deny_common_limit, tends
-from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    by_logic,
-    for_all,
-    instance,
-    joined,
-    refuting,
-    right,
-    then,
-    use,
-)
+from nestsym.provers.steps import by_logic, for_all, instance, joined, refuting, right, then, use
 
 _STRICT = {Le: Lt, Ge: Gt, Lt: Lt, Gt: Gt, Ne: Ne}
 
@@ -109,7 +98,7 @@ def around(point: Term, context: Context) -> Around:
 def prove_near(goal: Term, context: Context) -> Theorem:
     holds, point = goal.args
     near = around(point, context)
-    theorem = context.analysis.prove(holds(near.x), near)
+    theorem = near.establish(holds(near.x))
     return near.at_point(nearby(theorem, near.conditions(theorem), near.x, near.demand))
 
 
@@ -118,7 +107,7 @@ def deny_near(formula: Term, context: Context) -> Theorem:
     supposed = rules.assume(formula)
     here, sides = (use(law, supposed, P=holds, x=point) for law in ("near_here", "near_sides"))
     both = joined(here, sides)
-    return refuting(formula, both, context.analysis.prove(Not(both.formula), context))
+    return refuting(formula, both, context.establish(Not(both.formula)))
 
 
 def slope_of(body: Term, x: Term, context: Context) -> Theorem:
@@ -147,7 +136,7 @@ def _of_sum(total: Term, x: Term, context: Context) -> Theorem:
     k = context.variable(INT)
     inside = between(low, k, high)
     each = slope_of(function(k), x, context.fixing(k, inside))
-    values = {"f": LAMBDA(k, x, function(k)), "g": LAMBDA(k, slope(each)), "m": low, "n": high}
+    values = {"f": LAMBDA(k, x, function(k)), "g": LAMBDA(k, value_in(each)), "m": low, "n": high}
     return use("derivative_sum", for_all(k, each, inside), x=x, **values)
 
 
@@ -164,8 +153,8 @@ def _of_upper_end(integral: Term, x: Term, context: Context) -> Theorem:
     values = {
         "f": LAMBDA(x, high),
         "g": outer.formula.args[0],
-        "a": slope(inner),
-        "b": slope(outer),
+        "a": value_in(inner),
+        "b": value_in(outer),
     }
     return use("derivative_chain", inner, outer, x=x, **values)
 
@@ -173,7 +162,7 @@ def _of_upper_end(integral: Term, x: Term, context: Context) -> Theorem:
 def _of_value(body: Term, x: Term, context: Context) -> Theorem:
     """By the closed form that the body has near x."""
     near = around(x, context)
-    equation = context.analysis.evaluate(substitute(body, {x: near.x}), near)
+    equation = near.evaluate(substitute(body, {x: near.x}))
     if right(equation) is equation.formula.args[0]:
         raise ProofFailed("no rule gives the derivative")
     known = slope_of(right(equation), near.x, near)
@@ -199,19 +188,19 @@ def _quotients(function: Term, point: Term, value: Term) -> tuple[Theorem, tuple
 def _by_definition(function: Term, point: Term, context: Context) -> Theorem:
     value = value_in(tends(_quotients(function, point, point)[1][0].args[0], context))
     meaning, limits = _quotients(function, point, value)
-    sides = (context.analysis.prove(limit, context) for limit in limits)
+    sides = (context.establish(limit) for limit in limits)
     return by_logic(HAS_DERIVATIVE(function, point, value), meaning, *sides)
 
 
 def derivative_value(term: Term, context: Context) -> Theorem:
-    equation = value_of(has_derivative(term, context))
-    return then(equation, lambda value: context.analysis.evaluate(value, context))
+    equation = derivative_equation(has_derivative(term, context))
+    return then(equation, context.evaluate)
 
 
 def prove_derivative(goal: Term, context: Context) -> Theorem:
     function, point, value = goal.args
     found = has_derivative(DERIVATIVE(function, point), context)
-    return with_slope(found, context.analysis.prove(Eq(slope(found), value), context))
+    return with_value(found, context.establish(Eq(value_in(found), value)))
 
 
 def deny_derivative(formula: Term, context: Context) -> Theorem:

@@ -32,16 +32,7 @@ from nestsym.kernel.language.numbers import (
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    INT,
-    LAMBDA,
-    NUMBER,
-    SYMBOL,
-    KernelError,
-    Operator,
-    Term,
-    as_term,
-)
+from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, KernelError, Operator, Term, as_term
 from nestsym.provers.analysis import laws, shifts
 from nestsym.provers.analysis.algebra import Ratio, power, ratio_of
 from nestsym.provers.analysis.branches import branches, square_forms

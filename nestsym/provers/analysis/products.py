@@ -45,20 +45,20 @@ def product_by_logarithms(proof: Proof) -> None:
 def as_exponential(total: Term, context: Context) -> Theorem:
     """A product of positive factors, as the exponential of a sum."""
     ends = dict(zip("fab", total.args, strict=True))
-    law = product_by_logarithms.fact().theorem
-    return use(law, lambda goal: context.analysis.prove(goal, context), **ends)
+    law = product_by_logarithms.theorem
+    return use(law, context.establish, **ends)
 
 
 @remembered
 def product_value(total: Term, context: Context) -> Theorem:
     function, low, high = total.args
     if short := shifts.written_out(total, context):
-        return then(short, lambda term: context.analysis.evaluate(term, context))
+        return then(short, context.evaluate)
     if empty := context.holds(high < low):
         return use("product_empty", empty, f=function, a=low, b=high)
     k, inner = index_of(total, context)
     running = LAMBDA(k, _running_product(function(k), k, low, inner))
-    law = product_telescopes.fact().theorem
+    law = product_telescopes.theorem
     equation = use(law, termwise(context), f=function, g=running, a=low, b=high)
     return laws.divided(equation, context.demand(Ne(running(low - 1), 0)))
 

@@ -9,12 +9,12 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, substitute
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.derivatives import derivative, slope
+from nestsym.provers.analysis.derivatives import derivative
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.sums import termwise
 from nestsym.provers.analysis.sums_and_integrals import at_real
-from nestsym.provers.analysis.tails import with_value
+from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import for_all, use, within
 
@@ -34,8 +34,8 @@ def riemann_sum(total: Term, expansion: Expansion) -> Theorem:
             integral = INTEGRAL(integrand, 0, 1)
             goal = TendsTo(SUM(sampled, low, high), n, integral)
             tends = rules.conclude(goal, _riemann_limits(integrand, constants))
-            tends = with_value(tends, tail.analysis.evaluate(integral, constants))
-            law = range_lemmas.sum_scaled.fact().theorem
+            tends = with_value(tends, constants.evaluate(integral))
+            law = range_lemmas.sum_scaled.theorem
             values = {"f": function, "g": sampled, "c": n ** (count + 1), "a": low, "b": high}
             return within(use(law, termwise(tail), **values), expansion.growth.converging(tends))
     raise ProofFailed("the terms vary with the end of the sum")
@@ -45,4 +45,4 @@ def _riemann_limits(integrand: Term, context: Context) -> Theorem:
     x = context.variable(REAL)
     smooth = derivative(integrand(x), x, context.fixing(x, between(0, x, 1)).demand)
     throughout = for_all(x, smooth, between(0, x, 1))
-    return use("riemann_sums", throughout, f=integrand, g=LAMBDA(x, slope(smooth)))
+    return use("riemann_sums", throughout, f=integrand, g=LAMBDA(x, value_in(smooth)))

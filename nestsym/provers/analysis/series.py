@@ -16,27 +16,13 @@ from nestsym.provers.analysis.limits import approach, tends
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.riemann_sums import riemann_sum
 from nestsym.provers.analysis.standard_series import standard_limit
-from nestsym.provers.analysis.sums import (
-    reduced,
-    residual_sums,
-    restarted,
-)
+from nestsym.provers.analysis.sums import reduced, residual_sums, restarted
 from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
-from nestsym.provers.analysis.tails import body_of, value_in
+from nestsym.provers.analysis.tails import body_of
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
-from nestsym.provers.steps import (
-    a,
-    b,
-    by_algebra,
-    by_logic,
-    c,
-    chained,
-    right,
-    then,
-    use,
-    within,
-)
+from nestsym.provers.steps import a, b, by_algebra, by_logic, c, chained, right, then, use, within
 
 
 def series_value(term: Term, context: Context) -> Theorem:
@@ -48,7 +34,7 @@ def series_value(term: Term, context: Context) -> Theorem:
 
 def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
     """A sum that has no closed form, in terms of atoms that converge."""
-    function, low, _ = total.args
+    function, low, high = total.args
     tail = expansion.tail
     if tail.n in function.free:
         return riemann_sum(total, expansion)
@@ -61,7 +47,7 @@ def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
         )
     with suppress(ProofFailed):
         known = converges(SERIES(function, low), tail.constants)
-        return expansion.growth.converging(_along(known, total, expansion))
+        return expansion.growth.converging(expansion.along(known, high))
     return _like_integral(total, expansion)
 
 
@@ -106,22 +92,13 @@ def vanishing(equation: Theorem, expansion: Expansion) -> Theorem:
     )
 
 
-def _along(known: Theorem, total: Term, expansion: Expansion) -> Theorem:
-    """The limit of a sequence, taken along the upper end of a sum."""
-    sequence, value = known.formula.args
-    high = total.args[2]
-    return expansion.tail.law(
-        "limit_compose", known, expansion.grows(high), u=sequence, g=high, a=value
-    )
-
-
 def _standard(total: Term, expansion: Expansion) -> Theorem:
-    function, low, _ = total.args
+    function, low, high = total.args
     tail = expansion.tail
     if tail.n in function.free:
         raise ProofFailed("the terms vary with the end of the sum")
     known = standard_limit(SERIES(function, low), tail.constants)
-    along = _along(known, total, expansion)
+    along = expansion.along(known, high)
     converging = body_of(along, tail.n)
     whole = converging if converging.op is SUM else converging.args[0]
     name = expansion.growth.converging(along)

@@ -11,14 +11,7 @@ from nestsym.kernel.language.limits import SERIES
 from nestsym.kernel.language.logic import FORALL
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    INT,
-    LAMBDA,
-    KernelError,
-    Term,
-    as_term,
-    substitute,
-)
+from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, as_term, substitute
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.convergence import alternates
 from nestsym.provers.analysis.equalities import at_most
@@ -97,7 +90,7 @@ def series_error(series: Term, terms: int, context: Context) -> Theorem:
     def hypothesis(goal: Term) -> Theorem:
         if goal.op is FORALL:
             return for_all(k, alternates(goal.args[0](k).args[1], later), k >= start)
-        return context.analysis.prove(goal, context)
+        return context.establish(goal)
 
     law = use("series_alternating_tail", hypothesis, **values)
     return rules.conclude(law.formula.args[1], law)

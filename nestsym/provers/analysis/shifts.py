@@ -12,9 +12,8 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, Term
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import laws
-from nestsym.provers.analysis.algebra import Field
+from nestsym.provers.analysis.algebra import Field, literal
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.estimates import literal
 from nestsym.provers.steps import (
     Prove,
     flipped,
@@ -123,7 +122,7 @@ def trimmed(total: Term, first: int, last: int, need: Prove) -> Theorem:
     if not first:
         return lowered(total, last, need)
     function, low, high = total.args
-    equation = use(range_lemmas.sum_first.fact().theorem, need, f=function, a=low, b=high)
+    equation = use(range_lemmas.sum_first.theorem, need, f=function, a=low, b=high)
     return within(equation, trimmed(SUM(function, collected(low + 1), high), first - 1, last, need))
 
 

@@ -14,15 +14,9 @@ from nestsym.kernel.terms import INT, Term, as_term, substitute
 from nestsym.provers.analysis.algebra import Ratio, power, product, ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.sums import (
-    growth_of,
-    linear_factors,
-    termwise,
-)
+from nestsym.provers.analysis.sums import growth_of, linear_factors, termwise
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    use,
-)
+from nestsym.provers.steps import use
 
 
 @remembered

@@ -11,11 +11,10 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, symbol
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
-from nestsym.provers.analysis.algebra import Ratio, ratio_of
+from nestsym.provers.analysis.algebra import Ratio, literal, ratio_of
 from nestsym.provers.analysis.branches import kinks
 from nestsym.provers.analysis.context import Context, Split, remembered
 from nestsym.provers.analysis.equalities import same
-from nestsym.provers.analysis.estimates import literal
 from nestsym.provers.analysis.normal_form import guessed_normal, normal
 from nestsym.provers.analysis.telescoping import Plan, later, plan_for, rational_quotient
 from nestsym.provers.core import ProofFailed
@@ -61,7 +60,7 @@ def termwise(context: Context) -> Prove:
         where, equation = goal.args[0](k).args
         inner = context.fixing(k, where)
         try:
-            values = context.analysis.evaluate(equation.args[0], inner)
+            values = inner.evaluate(equation.args[0])
             return for_all(k, chained(values, same(right(values), equation.args[1], inner)), where)
         except Split as split:
             if k in split.free:
@@ -88,7 +87,7 @@ def reduced_to(total: Term, like: Term | None, context: Context) -> Theorem:
     if empty := context.holds(high < low):
         return use("sum_empty", empty, f=function, a=low, b=high)
     k, inner = index_of(total, context)
-    summand = right(context.analysis.evaluate(function(k), inner))
+    summand = right(inner.evaluate(function(k)))
     if (cut := _at_kink(total, guessed_normal(summand, inner), k, context)) is not None:
         return within(cut, *(reduced(part, context) for part in residual_sums(right(cut))))
     plan = plan_for(summand, k, inner, None if like is None else like(k))
@@ -106,7 +105,7 @@ def _at_kink(total: Term, summand: Term, k: Term, context: Context) -> Theorem |
     zeros = (ratio_of(kink, k).root(k) for kink in kinks(summand, k))
     for point in (zero.term() for zero in zeros if zero is not None):
         if point.sort is INT:
-            law = range_lemmas.sum_split.fact().theorem
+            law = range_lemmas.sum_split.theorem
             return use(law, context.demand, f=function, a=low, s=point, b=high)
     return None
 
@@ -115,7 +114,7 @@ def _carried_out(total: Term, plan: Plan, k: Term, context: Context) -> Theorem:
     function, low, high = total.args
     ends, prove = {"a": low, "b": high}, termwise(context)
     if not plan.residues:
-        law = range_lemmas.sum_telescopes.fact().theorem
+        law = range_lemmas.sum_telescopes.theorem
         theorem = instance(law, f=function, g=LAMBDA(k, balanced_sum(plan.potentials)), **ends)
         # The identity first: there is no use in splitting cases for a certificate that fails.
         each, ordered = map(prove, reversed(conjuncts(theorem.formula.args[0])))
@@ -124,7 +123,7 @@ def _carried_out(total: Term, plan: Plan, k: Term, context: Context) -> Theorem:
     potential = balanced_sum(plan.potentials)
     rest = sum((w * r for w, r in others), later(potential, k) - potential)
     functions = {"f": function, "g": LAMBDA(k, residue), "h": LAMBDA(k, rest)}
-    equation = use(sum_linear.fact().theorem, prove, c=weight, **functions, **ends)
+    equation = use(sum_linear.theorem, prove, c=weight, **functions, **ends)
     remaining = SUM(functions["h"], low, high)
     return within(equation, _carried_out(remaining, Plan(plan.potentials, others), k, context))
 
@@ -137,10 +136,10 @@ def residual_sums(term: Term) -> list[Term]:
 def sum_value(total: Term, context: Context) -> Theorem:
     """A closed form."""
     if short := shifts.written_out(total, context):
-        return then(short, lambda term: context.analysis.evaluate(term, context))
+        return then(short, context.evaluate)
     equation = reduced(total, context)
     closed = [_binomial_sum(part, context) for part in residual_sums(right(equation))]
-    return then(within(equation, *closed), lambda term: context.analysis.evaluate(term, context))
+    return then(within(equation, *closed), context.evaluate)
 
 
 def linear_factors(growth: Ratio, k: Term) -> tuple[Ratio, list[Ratio], list[Ratio]]:
@@ -186,7 +185,7 @@ def _binomial_sum(total: Term, context: Context) -> Theorem:
 def restarted(total: Term, start: Term, context: Context) -> Theorem:
     """A sum in terms of the one from another start, and of the terms between the two starts."""
     function, low, high = total.args
-    law = range_lemmas.sum_split.fact().theorem
+    law = range_lemmas.sum_split.theorem
     if rules.alike(low, start):
         return rules.rewrite(total)
     if context.holds(low <= start):

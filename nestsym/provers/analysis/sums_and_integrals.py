@@ -9,11 +9,11 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term
 from nestsym.provers.analysis.antiderivatives import primitive_of
 from nestsym.provers.analysis.context import Context, Split
-from nestsym.provers.analysis.derivatives import derivative, slope, with_slope
+from nestsym.provers.analysis.derivatives import derivative
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import by_logic, for_all, joined, right, use
 
@@ -32,15 +32,15 @@ def gap_to_integral(total: Term, order: int, context: Context) -> Theorem:
     inside, term = context.fixing(x, where), at_real(function, x)
     try:
         first = derivative(primitive_of(term, x, inside), x, inside.demand)
-        chain = [with_slope(first, same(slope(first), term, inside))]
+        chain = [with_value(first, same(value_in(first), term, inside))]
         for _ in range(order - 1):
-            chain.append(derivative(slope(chain[-1]), x, inside.demand))
-        sign, steady = _steady_sign(slope(chain[-1]), inside)
+            chain.append(derivative(value_in(chain[-1]), x, inside.demand))
+        sign, steady = _steady_sign(value_in(chain[-1]), inside)
     except Split as split:
         if x in split.free:
             raise ProofFailed("the terms are singular between the integers") from None
         raise
-    values = {f"F{place}": LAMBDA(x, slope(step)) for place, step in enumerate(chain, start=1)}
+    values = {f"F{place}": LAMBDA(x, value_in(step)) for place, step in enumerate(chain, start=1)}
     values |= {"F": first.formula.args[0], "M": low, "c": as_term(sign)}
     smooth = for_all(x, joined(*chain, steady), where)
     if high:

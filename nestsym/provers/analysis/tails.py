@@ -5,36 +5,21 @@ eventually too, and `eventually` makes that a theorem.
 """
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import canonical, collected
+from nestsym.kernel.canonical import canonical
 from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.definitions import define
-from nestsym.kernel.language.limits import TENDS_TO, TendsTo
-from nestsym.kernel.language.logic import And, Eq
+from nestsym.kernel.language.limits import TendsTo
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, REAL, Arrow, Sort, Term, TermLike, symbol
+from nestsym.kernel.terms import LAMBDA, REAL, Sort, Term, TermLike
 from nestsym.provers.analysis.context import Context
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import Prove, flipped, right, use
+from nestsym.provers.steps import Prove, flipped, use
 
 
 def body_of(theorem: Theorem, n: Term) -> Term:
     """What a theorem about a limit is about."""
     return theorem.formula.args[0](n)
-
-
-def value_in(tends: Theorem) -> Term:
-    return tends.formula.args[1]
-
-
-def with_value(tends: Theorem, equation: Theorem) -> Theorem:
-    """A TendsTo formula, with its value rewritten by an equation."""
-    function, value = tends.formula.args
-    if rules.alike(value, right(equation)):
-        return rules.conclude(TENDS_TO(function, right(equation)), tends)
-    assert isinstance(function.sort, Arrow)
-    f, a, b = symbol("f", Arrow(function.sort.inputs, REAL)), symbol("a"), symbol("b")
-    pattern = And(TENDS_TO(f, a), Eq(a, b)) >> TENDS_TO(f, b)
-    return use(pattern, tends, equation, f=function, a=value, b=right(equation))
 
 
 class Tail(Context):
@@ -94,8 +79,3 @@ class Tail(Context):
         """An equation from a term to a name for it, which algebra does not look into."""
         name = self.once((define, canonical(term)), lambda: define("part", term, of=[self.n]))
         return flipped(rules.unfold(name(self.n)))
-
-
-def tidy_value(tends: Theorem) -> Theorem:
-    function, value = tends.formula.args
-    return rules.conclude(TENDS_TO(function, collected(canonical(value))), tends)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from nestsym.kernel.canonical import linear_parts
 from nestsym.kernel.language.numbers import cos, sin
 from nestsym.kernel.terms import Term, as_term, substitute
-from nestsym.provers.analysis.algebra import Field, Ratio, is_zero, ratio_of, similar_parts
+from nestsym.provers.analysis.algebra import Field, Ratio, ratio_of, similar_parts
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.gosper import shift_between, telescoped
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.equations import balanced_sum
+from nestsym.provers.equations import balanced_sum, vanishes
 
 _FURTHEST_SHIFT = 3
 
@@ -29,7 +29,7 @@ def later(term: Term, k: Term, step: int = 1) -> Term:
 
 def rational_quotient(above: Term, below: Term, k: Term, context: Context) -> Term | None:
     """above/below, if that is a rational function of k."""
-    if is_zero(below):
+    if vanishes(below):
         return None
     quotient = guessed_normal(above / below, context)
     return None if any(k in a.free and a is not k for a in ratio_of(quotient).atoms) else quotient

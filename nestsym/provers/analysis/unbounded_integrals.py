@@ -7,12 +7,7 @@ from fractions import Fraction
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import collected
 from nestsym.kernel.citations.integrals import bell
-from nestsym.kernel.language.calculus import (
-    INTEGRAL,
-    INTEGRAL_FROM,
-    INTEGRAL_OVER_LINE,
-    integrable,
-)
+from nestsym.kernel.language.calculus import INTEGRAL, INTEGRAL_FROM, INTEGRAL_OVER_LINE, integrable
 from nestsym.kernel.language.limits import Eventually
 from nestsym.kernel.language.numbers import sin
 from nestsym.kernel.rules import Theorem
@@ -22,29 +17,18 @@ from nestsym.provers.analysis.antiderivatives import logarithmic_slope
 from nestsym.provers.analysis.context import Context, Split
 from nestsym.provers.analysis.convergence import decay_power
 from nestsym.provers.analysis.expansions import Expansion
-from nestsym.provers.analysis.integrals import (
-    Span,
-    equation_of,
-    has_integral,
-    scaled_from,
-    value_given,
-)
+from nestsym.provers.analysis.integrals import Span, has_integral, integral_equation, scaled_from
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.analysis.tails import value_in
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import (
-    instance,
-    then,
-    use,
-    within,
-)
+from nestsym.provers.steps import instance, then, use, within
 
 
 def unbounded_value(term: Term, context: Context) -> Theorem:
     if term.op is INTEGRAL_OVER_LINE:
         halves = instance("integral_over_line_value", f=term.args[0])
-        return then(halves, lambda total: context.analysis.evaluate(total, context))
+        return then(halves, context.evaluate)
     function, end = term.args
     t = context.variable(REAL)
     ends = (end, t) if term.op is INTEGRAL_FROM else (-t, end)
@@ -64,30 +48,24 @@ def expanded_integral(integral: Term, expansion: Expansion) -> Theorem:
         sign = expansion.sign(high)[0]
         gauss = instance("gaussian_integral")
         known = rules.conclude(gauss.formula.args[sign < 0], gauss)
-        return growth.converging(_along(known, sign * high, expansion))
+        return growth.converging(expansion.along(known, sign * high))
     span = Span(integral, tail)
     for known in _classical(span, tail.constants):
         with suppress(ProofFailed):
             other = known.formula.args[0](tail.n).args[0]
             factor = guessed_normal(function(span.x) / other(span.x), span.open)
-            equation = equation_of(scaled_from(span, factor, other))
-            return within(equation, growth.converging(_along(known, high, expansion)))
-    return growth.converging(
-        _along(converges(INTEGRAL_FROM(function, low), tail.constants), high, expansion)
-    )
+            equation = integral_equation(scaled_from(span, factor, other))
+            return within(equation, growth.converging(expansion.along(known, high)))
+    known = _converges(function, low, tail.constants)
+    return growth.converging(expansion.along(known, high))
 
 
 def _mirrored(integral: Term, context: Context) -> Theorem:
     function, low, high = integral.args
     x = context.variable(REAL)
     has = has_integral(INTEGRAL(LAMBDA(x, function(-x)), -high, -low), context)
-    return equation_of(use("integral_mirrored", has, f=function, a=low, b=high, u=value_given(has)))
-
-
-def _along(known: Theorem, high: Term, expansion: Expansion) -> Theorem:
-    function, value = known.formula.args
-    return expansion.tail.law(
-        "limit_compose_function", known, expansion.grows(high), F=function, g=high, a=value
+    return integral_equation(
+        use("integral_mirrored", has, f=function, a=low, b=high, u=value_in(has))
     )
 
 
@@ -107,11 +85,10 @@ def _classical(span: Span, context: Context) -> Iterator[Theorem]:
             yield use("dirichlet_integral", context.demand, c=c)
 
 
-def converges(integral: Term, context: Context) -> Theorem:
+def _converges(function: Term, low: Term, context: Context) -> Theorem:
     """That an integral up to infinity exists, whatever its value."""
-    function, low = integral.args
     t = context.variable(REAL)
-    finite = context.analysis.prove(Eventually(integrable(function, low, t), t), context)
+    finite = context.establish(Eventually(integrable(function, low, t), t))
     for p in decay_power(function, context):
         with suppress(ProofFailed, Split):
             small = tends(LAMBDA(t, t**p * function(t)), context)

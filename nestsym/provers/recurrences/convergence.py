@@ -6,21 +6,18 @@ from fractions import Fraction
 from functools import partial
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.limits import (
-    LIMIT,
-    TENDS_TO,
-    Converges,
-    Eventually,
-    TendsTo,
-)
-from nestsym.kernel.language.logic import Eq, Ge, Gt, Le, Lt, conjuncts
+from nestsym.kernel.language.limits import LIMIT, TENDS_TO, Converges, Eventually, TendsTo
+from nestsym.kernel.language.logic import Eq, Ge, Le, conjuncts
 from nestsym.kernel.language.numbers import ABS, ADD, DIV, MUL, SUB
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, Term, as_term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis.derivatives import differentiate
+from nestsym.provers.analysis.inequalities import ORDERINGS, ascending
+from nestsym.provers.analysis.values import with_value
 from nestsym.provers.core import ProofFailed, exhibit
 from nestsym.provers.facts import assumed
+from nestsym.provers.limit_lemmas import limits_agree
 from nestsym.provers.recurrences import lemmas
 from nestsym.provers.recurrences.induction import FAILURES, Findings
 from nestsym.provers.recurrences.invariants import learn_bounds, learn_signs, solution, value_tracks
@@ -122,10 +119,6 @@ def limit_of(findings: Findings, body: Term) -> Theorem:
     return use("limit_continuous", inner, smooth, **values)
 
 
-def with_value(tends: Theorem, equation: Theorem) -> Theorem:
-    return by_logic(TENDS_TO(tends.formula.args[0], right(equation)), tends, equation)
-
-
 def likely_limits(findings: Findings, track: Track) -> list[Term]:
     k = findings.k
     return [x for x in fixed_points(track) if findings.runs.approaches(track(k), k, x)]
@@ -160,8 +153,8 @@ def _comparisons(findings: Findings, term: Term) -> Iterator[Term]:
     """The weak inequalities that the invariants give for a term."""
     for invariant in findings.invariants:
         for part in conjuncts(invariant.formula):
-            if part.op in (Le, Lt, Ge, Gt) and term in part.args:
-                yield Le(*(part.args if part.op in (Le, Lt) else part.args[::-1]))
+            if part.op in ORDERINGS and term in part.args:
+                yield Le(*ascending(part))
 
 
 def _by_monotonicity(findings: Findings, track: Track) -> Theorem | None:
@@ -186,10 +179,10 @@ def _in_the_limit(findings: Findings, formula: Term) -> Theorem:
     """An equation or a weak inequality that holds eventually, between the limits of its sides."""
     first, second = (limit_of(findings, side) for side in formula.args)
     (f, a), (g, b) = first.formula.args, second.formula.args
-    law = lemmas.limits_agree.theorem if formula.op is Eq else "limit_order"
+    law = limits_agree.theorem if formula.op is Eq else "limit_order"
     theorem = use(law, first, second, _late(findings, formula), f=f, g=g, a=a, b=b)
     findings.known.append(theorem)
-    return findings.record(theorem, lemmas.limits_agree if formula.op is Eq else "limit_order")
+    return findings.record(theorem, limits_agree if formula.op is Eq else "limit_order")
 
 
 def fixed_point_equation(findings: Findings, track: Track) -> Theorem:

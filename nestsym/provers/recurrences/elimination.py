@@ -9,22 +9,23 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, KernelError, Term, subterms, symbol
+from nestsym.kernel.terms import LAMBDA, KernelError, Term, subterms
 from nestsym.provers.analysis.algebra import Field, Ratio, solved
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.recurrences.tracks import as_call, calls
 from nestsym.provers.search import prove_elementary, prove_under
 from nestsym.provers.steps import (
+    a,
+    b,
     backward,
     by_algebra,
     by_logic,
+    c,
     flipped,
     rewritten,
     right,
     use,
 )
-
-a, b, c = map(symbol, "abc")
 
 
 def prove_by_elimination(goal: Term, facts: Sequence[Theorem]) -> Theorem:

@@ -1,10 +1,9 @@
 """A formula about recurrences, taken apart into inductions and limits."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import collected, linear_parts
 from nestsym.kernel.language.limits import EVENTUALLY
 from nestsym.kernel.language.logic import (
     AND,
@@ -12,19 +11,16 @@ from nestsym.kernel.language.logic import (
     OR,
     TRUE,
     And,
-    Ge,
-    Gt,
     Implies,
-    Le,
-    Lt,
     Not,
     Or,
     conjuncts,
     provided,
 )
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, Term, as_term, fresh, subterms
+from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, as_term, fresh, subterms
 from nestsym.notation.text import as_text
+from nestsym.provers.analysis.inequalities import lower_bounds
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences.induction import FAILURES, Findings
@@ -123,17 +119,11 @@ def _about_values(findings: Findings, goal: Term) -> Theorem:
     raise ProofFailed(f"found no proof of {as_text(goal)}")
 
 
-def _starts(findings: Findings, n: Term) -> Iterator[Term]:
+def _starts(findings: Findings, n: Term) -> list[Term]:
     """The lower bounds that the hypotheses put on n; of the numbers, only the greatest."""
-    bounds = []
-    for known in (known.formula for known in findings.known):
-        if known.op in (Le, Lt, Ge, Gt) and all(side.sort is INT for side in known.args):
-            low, high = known.args if known.op in (Le, Lt) else known.args[::-1]
-            bound = collected(n + low - high + int(known.op in (Lt, Gt)))
-            if linear_parts(high - low).get(n) == 1 and n not in bound.free:
-                bounds.append(bound)
-    yield from sorted((b for b in bounds if not b.free), key=lambda bound: bound.value)[-1:]
-    yield from (bound for bound in bounds if bound.free)
+    bounds = list(lower_bounds(n, findings.known))
+    numbers = sorted((b for b in bounds if b.op is NUMBER), key=lambda bound: bound.value)
+    return numbers[-1:] + [bound for bound in bounds if bound.op is not NUMBER]
 
 
 def _by_induction(findings: Findings, goal: Term, n: Term, start: Term) -> Theorem:

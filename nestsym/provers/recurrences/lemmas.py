@@ -11,11 +11,9 @@ from nestsym.kernel.language.limits import (
 )
 from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Not
 from nestsym.kernel.terms import INT, LAMBDA, Term, symbol
-from nestsym.provers.limit_lemmas import a, b, f, g, limits_agree, n, same_tail
+from nestsym.provers.limit_lemmas import a, b, f, g, n, same_tail
 from nestsym.provers.proof import Proof, Reason, Step, at, lemma
 from nestsym.provers.steps import by_logic, right
-
-__all__ = ["limits_agree"]
 
 q = symbol("q")
 m, N, M = (symbol(name, INT) for name in "mNM")

@@ -15,6 +15,7 @@ from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, subterms
 from nestsym.notation.text import as_text
+from nestsym.provers.analysis.values import with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.recurrences import goals, lemmas
 from nestsym.provers.recurrences.convergence import (
@@ -25,7 +26,6 @@ from nestsym.provers.recurrences.convergence import (
     likely_limits,
     limit_of,
     tail_sides,
-    with_value,
 )
 from nestsym.provers.recurrences.induction import FAILURES, Findings
 from nestsym.provers.recurrences.invariants import value_tracks
