@@ -124,14 +124,14 @@ def rca(volumes: Any) -> Table:
     table = as_table(volumes)
     table.require_nonnegative()
     cells = table.row_index, table.column_index
-    return Table(table.rows, table.columns, *cells, np.array(rca_values(*cells, table.values)))
+    return Table(table.rows, table.columns, *cells, np.array(rca_values(*cells, table.scaled)))
 
 
 def rca_matrix(volumes: Any, threshold: Any = 1, *, strict: bool = False) -> Table:
     """The 0/1 table of RCA ≥ `threshold`, or > with `strict`, decided exactly."""
     table = as_table(volumes)
     table.require_nonnegative()
-    cells = table.row_index, table.column_index, table.values
+    cells = table.row_index, table.column_index, table.scaled
     return table.keeping(rca_links(*cells, threshold, strict=strict))
 
 

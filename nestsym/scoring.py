@@ -67,7 +67,7 @@ def limits(
 def _table_network(table: Table, rca: bool, threshold: Any) -> Network:
     if rca:
         table.require_nonnegative()
-        cells = table.row_index, table.column_index, table.values
+        cells = table.row_index, table.column_index, table.scaled
         table = table.keeping(rca_links(*cells, 1 if threshold is None else threshold))
     table, empty_rows, empty_columns = table.links().without_empty()
     if not table.rows:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache, cached_property
 from itertools import compress
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nestsym.errors import InputError
+from nestsym.reading.exact_values import exact_array, quotient
 
 MOST_CELLS = 100_000_000
 MOST_NAMES = 5_000_000
@@ -19,16 +21,24 @@ MOST_NAMES = 5_000_000
 class Table:
     """The nonzero cells are in row-major order, and empty rows and columns are kept.
 
-    `values` holds int64, or objects (ints and rationals), or float64 if a float array was given.
-    `notes` says what the reader left out or chose.
+    `scaled` holds their values times `scale`, which keeps decimals whole: int64, or objects (ints
+    and rationals), or float64 if floats were given. `notes` says what the reader left out or chose.
     """
 
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     row_index: NDArray[np.intp]
     column_index: NDArray[np.intp]
-    values: NDArray[Any]
+    scaled: NDArray[Any]
+    scale: int = 1
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def values(self) -> NDArray[Any]:
+        if self.scale == 1:
+            return self.scaled
+        value_of = cache(lambda scaled: quotient(scaled, self.scale))
+        return exact_array(list(map(value_of, self.scaled.tolist())))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -36,7 +46,7 @@ class Table:
 
     @property
     def is_weighted(self) -> bool:
-        return bool((self.values != 1).any())
+        return bool((self.scaled != self.scale).any())
 
     def cell_name(self, row: int, column: int) -> str:
         return cell_name(self.rows[row], self.columns[column])
@@ -45,14 +55,14 @@ class Table:
         return replace(self, notes=self.notes + notes)
 
     def require_nonnegative(self) -> None:
-        for cell in np.flatnonzero(self.values < 0)[:1]:
+        for cell in np.flatnonzero(self.scaled < 0)[:1]:
             name = self.cell_name(self.row_index[cell], self.column_index[cell])
             raise InputError(f"{name} is negative ({self.values[cell]}); entries must be 0 or more")
 
     def links(self) -> "Table":
         """Every nonzero cell as a 1."""
         self.require_nonnegative()
-        links = replace(self, values=np.ones(len(self.values), np.int64))
+        links = replace(self, scaled=np.ones(len(self.scaled), np.int64), scale=1)
         if self.is_weighted:
             return links.noting("Weights were read as links: any nonzero entry is a link.")
         return links
@@ -63,7 +73,8 @@ class Table:
             self,
             row_index=self.row_index[cells],
             column_index=self.column_index[cells],
-            values=np.ones(np.count_nonzero(cells), np.int64),
+            scaled=np.ones(np.count_nonzero(cells), np.int64),
+            scale=1,
         )
 
     def part(self, rows: NDArray[np.bool_], columns: NDArray[np.bool_]) -> "Table":
@@ -76,7 +87,7 @@ class Table:
             columns=tuple(compress(self.columns, columns)),
             row_index=(np.cumsum(rows) - 1)[self.row_index[cells]],
             column_index=(np.cumsum(columns) - 1)[self.column_index[cells]],
-            values=self.values[cells],
+            scaled=self.scaled[cells],
         )
 
     def without_empty(self) -> tuple["Table", tuple[str, ...], tuple[str, ...]]:
@@ -94,16 +105,14 @@ class Table:
         from scipy.sparse import csr_array
 
         starts = np.searchsorted(self.row_index, np.arange(len(self.rows) + 1))
-        ones = np.ones(len(self.values), np.int64)
+        ones = np.ones(len(self.scaled), np.int64)
         return csr_array((ones, self.column_index, starts), shape=self.shape)
 
     def fractions(self) -> list[list[Fraction]]:
         """Every cell, exactly. A float counts as the decimal that Python prints for it."""
         dense = self._dense(object, Fraction(0))
         dense[self.row_index, self.column_index] = [
-            Fraction(repr(value))
-            if isinstance(value, float)
-            else Fraction(int(value.numerator), int(value.denominator))
+            Fraction(repr(value) if isinstance(value, float) else value)
             for value in self.values.tolist()
         ]
         return list(dense.tolist())

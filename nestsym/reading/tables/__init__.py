@@ -114,7 +114,7 @@ def _table_of_rows(rows: Any, options: TableOptions, square: bool) -> Table:
             header=bool(options.header),
             row_names=bool(options.row_names),
         )
-    grid = grid_of((list(map(cell_text, row)) for row in rows), "record")
+    grid = grid_of((list(map(cell_text, row)) for row in rows if len(row)), "record")
     return _table_of(rectangular(grid), options, square)
 
 

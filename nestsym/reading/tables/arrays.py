@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nestsym.errors import InputError
+from nestsym.reading.exact_values import exact_array
 from nestsym.reading.table import Table, numbered
 from nestsym.reading.tables.margins import species_among
 from nestsym.reading.tables.names import distinct_names
-from nestsym.reading.tables.numbers import exact_array
 from nestsym.reading.tables.options import TableOptions
 
 
@@ -72,7 +72,7 @@ def _finite(table: Table, options: TableOptions) -> Table:
         return table
     if options.missing_as_zero:
         known = ~np.isnan(table.values)
-        table = replace(table.keeping(known), values=table.values[known])
+        table = replace(table.keeping(known), scaled=table.values[known])
     for cell in np.flatnonzero(~np.isfinite(table.values))[:1]:
         name = table.cell_name(table.row_index[cell], table.column_index[cell])
         fault = "missing (NaN)" if np.isnan(table.values[cell]) else "infinite"

@@ -46,7 +46,8 @@ def frame_grid(frame: Any, options: TableOptions) -> tuple[Grid, TableOptions]:
         levels = [_names(frame.index.get_level_values(n)) for n in range(frame.index.nlevels)]
         titles = [cell_text(name) for name in frame.index.names]
         headings[at:at], columns[at:at] = titles, levels
-    grid = grid_of(chain([headings], zip(*columns, strict=True)), "record", first_line=0)
+    records = chain([headings], zip(*columns, strict=True)) if headings else []
+    grid = grid_of(records, "record", first_line=0)
     return grid, replace(options, header=True, decimal=options.decimal or ".")
 
 

@@ -1,10 +1,8 @@
 """Cells of text, from any source, before their meaning is known."""
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, islice, repeat
 from typing import Any
 
 import numpy as np
@@ -12,9 +10,15 @@ from numpy.typing import NDArray
 
 from nestsym.errors import InputError
 from nestsym.reading.table import MOST_CELLS, check_size
+from nestsym.reading.tables.texts import (
+    BLANK,
+    CELL_END,
+    RECORD_END,
+    Texts,
+    numbered_texts,
+    places_of,
+)
 
-BLANK = 0
-_END = -1
 _WITHOUT_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x200B, 0xFEFF])
 
 
@@ -25,8 +29,8 @@ class Grid:
     For each row, `lines` is its place in the source and `lengths` the cells that it really had.
     """
 
-    texts: list[str]
-    cells: NDArray[np.int32]
+    texts: Texts
+    cells: NDArray[np.unsignedinteger]
     lines: NDArray[np.int64]
     lengths: NDArray[np.int64]
     line_word: str = "line"
@@ -44,7 +48,7 @@ class Grid:
         return f"{self.line_word} {self.lines[row]}"
 
     def texts_of(self, cells: NDArray[Any]) -> list[str]:
-        return list(map(self.texts.__getitem__, cells.tolist()))
+        return list(self.texts.take(cells))
 
     def names_of(self, cells: NDArray[Any]) -> list[str]:
         return [tidy_name(text) for text in self.texts_of(cells)]
@@ -62,31 +66,34 @@ class Grid:
 
 
 def grid_of(records: Iterable[Sequence[str]], line_word: str = "line", first_line: int = 1) -> Grid:
-    """Short rows are filled with blanks, and records without cells only count as lines."""
-    index_of: dict[str | None, int] = defaultdict(
-        count(BLANK + 1).__next__, {"": BLANK, None: _END}
-    )
-    # One stream of cells, with None after each record, so that no Python code runs per row.
-    stream = chain.from_iterable(chain.from_iterable(zip(records, repeat([None]))))
-    indices = np.fromiter(map(index_of.__getitem__, islice(stream, MOST_CELLS + 1)), np.int32)
-    if len(indices) > MOST_CELLS:
-        raise InputError(f"the table has more than {MOST_CELLS:,} cells, which is the limit")
-    raw_texts = [text for text in index_of if text is not None]
-    ends = np.flatnonzero(indices == _END)
-    lengths = np.diff(ends, prepend=-1) - 1
-    lines = np.arange(len(ends)) + first_line
-    if line_word == "line" and "\n" in "".join(raw_texts):
-        breaks = np.array([text.count("\n") for text in raw_texts] + [0])
-        lines[1:] += np.cumsum(breaks[indices])[ends[:-1]]
+    # These stand for the two bytes, as `surrogateescape` has it.
+    cell_end, record_end = (end.decode(errors="surrogateescape") for end in (CELL_END, RECORD_END))
+    text = record_end.join([*map(cell_end.join, records), ""])
+    return grid_of_bytes(text.encode(errors="surrogateescape"), line_word, first_line)
 
-    indices, lines, lengths = indices[indices != _END], lines[lengths > 0], lengths[lengths > 0]
-    texts = list(map(str.strip, raw_texts))
-    if texts.count("") > 1:
-        indices[np.array([not text for text in texts])[indices]] = BLANK
-    width = int(lengths.max(initial=0))
-    check_size(len(lengths), width)
-    cells = np.zeros((len(lengths), width), np.int32)
-    cells[np.arange(width) < lengths[:, None]] = indices
+
+def grid_of_bytes(data: bytes, line_word: str = "line", first_line: int = 1) -> Grid:
+    """From cells that `CELL_END` and `RECORD_END` follow. Short rows are filled with blanks."""
+    if len(data) > MOST_CELLS and data.count(CELL_END) + data.count(RECORD_END) > MOST_CELLS:
+        raise InputError(f"the table has more than {MOST_CELLS:,} cells, which is the limit")
+    texts, numbers, ends = numbered_texts(data)
+    lengths = np.diff(ends, prepend=-1)
+    lines = np.arange(len(ends)) + first_line
+    if line_word == "line":
+        if b"\n" in data:
+            lines[1:] += places_of(b"\n", data).searchsorted(places_of(RECORD_END, data)[:-1])
+        # An empty line is counted, but it is no row.
+        if (is_empty := (lengths == 1) & (numbers[ends] == BLANK)).any():
+            numbers = np.delete(numbers, ends[is_empty])
+            lines, lengths = lines[~is_empty], lengths[~is_empty]
+
+    height, width = len(lengths), int(lengths.max(initial=0))
+    check_size(height, width)
+    if len(numbers) == height * width:
+        cells = numbers.reshape(height, width)
+    else:
+        cells = np.full((height, width), BLANK, numbers.dtype)
+        cells[np.arange(width) < lengths[:, None]] = numbers
     return Grid(texts, cells, lines, lengths, line_word)
 
 
@@ -94,7 +101,9 @@ def cell_text(value: object) -> str:
     """A cell of a spreadsheet or a data frame, as it would stand in a CSV file."""
     if isinstance(value, float):
         return "" if value != value else str(value).removesuffix(".0")
-    return "" if value is None else str(value)
+    text = "" if value is None else str(value)
+    # Only a string from Python can hold half of a surrogate pair, which UTF-8 cannot.
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def tidy_name(text: str) -> str:

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from nestsym.errors import InputError
 from nestsym.reading.table import Table, cell_name, listed, numbered, shown
 from nestsym.reading.tables.entries import mirrored, summed
-from nestsym.reading.tables.grid import BLANK, Grid, tidy_name
+from nestsym.reading.tables.grid import Grid, tidy_name
 from nestsym.reading.tables.headings import column_called, role_of
 from nestsym.reading.tables.layout import Layout
 from nestsym.reading.tables.margins import is_total, species_among
 from nestsym.reading.tables.names import look_alikes
-from nestsym.reading.tables.numbers import values_by_text
+from nestsym.reading.tables.texts import BLANK
+from nestsym.reading.tables.values import values_by_text
 
 
 class Roles(NamedTuple):
@@ -62,12 +63,12 @@ def long_table(layout: Layout) -> Table:
         name = cell_name(rows[row_index[line]], columns[column_index[line]])
         return f"{body.place(line)} ({name})"
 
-    if roles.values is None:
-        values = np.ones(body.height, np.int64)
-    else:
+    values, scale = np.ones(body.height, np.int64), 1
+    if roles.values is not None:
         cells = body.cells[:, roles.values]
-        values = values_by_text(body, cells, layout.options, line_name)[cells]
-    entries = Table(rows, columns, row_index, column_index, values, tuple(notes))
+        by_text, scale = values_by_text(body, cells, layout.options, line_name)
+        values = by_text[cells]
+    entries = Table(rows, columns, row_index, column_index, values, scale, tuple(notes))
     if layout.square:
         return mirrored(entries).part(kept_rows, kept_columns)
     unused = [headings[at] for at in roles.unused]

@@ -55,8 +55,8 @@ def _not_totals(
         if name.lower().rstrip(":") not in _PERHAPS_TOTALS:
             continue
         own, others = np.zeros((2, max(table.shape)), object)
-        own[across[along == at]] = table.values[along == at]
-        np.add.at(others, across[along != at], table.values[along != at].astype(object))
+        own[across[along == at]] = table.scaled[along == at]
+        np.add.at(others, across[along != at], table.scaled[along != at].astype(object))
         # Printed totals are rounded, so they are allowed to be 1% out.
         adds_up = (100 * abs(own - others) <= abs(others)).all()
         if adds_up and (is_total(name) or len(names) > 2):

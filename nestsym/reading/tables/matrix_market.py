@@ -10,8 +10,8 @@ from nestsym.errors import InputError
 from nestsym.reading.table import Table, cell_name, numbered, shown
 from nestsym.reading.tables.entries import mirrored, summed
 from nestsym.reading.tables.grid import Grid, grid_of
-from nestsym.reading.tables.numbers import values_by_text
 from nestsym.reading.tables.options import TableOptions
+from nestsym.reading.tables.values import plain_decimals, values_by_text
 
 _MIRROR_SIGN = {"general": 0, "symmetric": 1, "skew-symmetric": -1}
 
@@ -70,12 +70,12 @@ def matrix_market_table(data: bytes, options: TableOptions) -> Table:
         name = cell_name(rows[row_index[line]], columns[column_index[line]])
         return f"{grid.place(line)} ({name})"
 
-    if field == "pattern":
-        values = np.ones(grid.height, np.int64)
-    else:
+    values, scale = np.ones(grid.height, np.int64), 1
+    if field != "pattern":
         cells = grid.cells[:, -1]
-        values = values_by_text(grid, cells, replace(options, decimal="."), line_name)[cells]
-    entries = Table(rows, columns, row_index, column_index, values)
+        by_text, scale = values_by_text(grid, cells, replace(options, decimal="."), line_name)
+        values = by_text[cells]
+    entries = Table(rows, columns, row_index, column_index, values, scale)
     return mirrored(entries, sign) if sign else summed(entries, line_name)
 
 
@@ -83,10 +83,9 @@ def _index(grid: Grid, column: int, size: int) -> NDArray[np.intp]:
     cells = grid.cells[:, column]
     used = grid.distinct(cells)
     by_text = np.zeros(len(grid.texts), np.intp)
-    by_text[used] = [
-        int(text) if text.isdecimal() and len(text) < 19 else 0 for text in grid.texts_of(used)
-    ]
-    index = by_text[cells]
+    digits, places, _ = plain_decimals(grid.texts.take(used))
+    by_text[used] = digits * (places == 0)
+    index: NDArray[np.intp] = by_text[cells]
     for line in np.flatnonzero((index < 1) | (index > size))[:1]:
         side, text = ("row", "column")[column], shown(grid.texts[cells[line]])
         raise InputError(f"{grid.place(line)}: {side} {text} is not from 1 to {size}")

@@ -44,5 +44,5 @@ def with_columns_in_row_order(table: Table) -> Table:
     columns = np.array([position[name] for name in table.columns])[table.column_index]
     order = np.lexsort((columns, table.row_index))
     return replace(
-        table, columns=table.rows, column_index=columns[order], values=table.values[order]
+        table, columns=table.rows, column_index=columns[order], scaled=table.scaled[order]
     )

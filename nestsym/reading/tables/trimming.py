@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from nestsym.errors import InputError
 from nestsym.reading.table import shown
-from nestsym.reading.tables.grid import BLANK, Grid
+from nestsym.reading.tables.grid import Grid
 from nestsym.reading.tables.numbers import is_name
+from nestsym.reading.tables.texts import BLANK
 
 _MOST_REMARKS = 40
 
@@ -33,6 +34,8 @@ def trimmed(grid: Grid) -> tuple[Grid, list[str]]:
 
 def _without_blank_margins(grid: Grid) -> Grid:
     filled = grid.cells != BLANK
+    if filled.size and filled.all():
+        return grid
     rows, columns = filled.any(axis=1), np.flatnonzero(filled.any(axis=0))
     if not len(columns):
         raise InputError("there is no table: the input is empty")

@@ -11,7 +11,8 @@ from nestsym.reading.tables.headings import column_called
 from nestsym.reading.tables.layout import Layout
 from nestsym.reading.tables.margins import species_among
 from nestsym.reading.tables.names import distinct_names
-from nestsym.reading.tables.numbers import is_number, values_by_text
+from nestsym.reading.tables.numbers import is_number
+from nestsym.reading.tables.values import values_by_text
 
 
 def wide_table(layout: Layout) -> Table:
@@ -56,12 +57,12 @@ def wide_table(layout: Layout) -> Table:
 
     body = body if kept_rows.all() else body.take(kept_rows)
     cells = body.cells.take(entry_columns[kept_columns], axis=1)
-    values = values_by_text(
+    values, scale = values_by_text(
         grid, cells, options, lambda i, j: f"{body.place(i)} ({cell_name(rows[i], columns[j])})"
     )
-    row_index, column_index = np.nonzero(values.astype(bool)[cells])
+    row_index, column_index = np.divmod(np.flatnonzero(values.astype(bool)[cells]), len(columns))
     entries = values[cells[row_index, column_index]]
-    return Table(rows, columns, row_index, column_index, entries, tuple(notes))
+    return Table(rows, columns, row_index, column_index, entries, scale, tuple(notes))
 
 
 def _holds_remarks(body: Grid, column: int) -> bool:
