@@ -14,7 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from nestsym.testing.vectors import make_vectors, vectors_text
+    from nestsym.testing.vector_files import vectors_text
+    from nestsym.testing.vectors import make_vectors
 
     text = vectors_text(make_vectors(arguments.seed, arguments.digits))
     if arguments.output in (None, "-"):

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from nestsym.testing.strategies import matrices as matrices
     from nestsym.testing.strategies import models as models
     from nestsym.testing.strategies import staircases as staircases
+    from nestsym.testing.vector_files import read_vectors as read_vectors
     from nestsym.testing.vectors import make_vectors as make_vectors
-    from nestsym.testing.vectors import read_vectors as read_vectors
 
 _HOME_OF = {
     "assert_communicability": "assertions",
@@ -31,7 +31,7 @@ _HOME_OF = {
     "make_vectors": "vectors",
     "matrices": "strategies",
     "models": "strategies",
-    "read_vectors": "vectors",
+    "read_vectors": "vector_files",
     "staircases": "strategies",
 }
 

@@ -19,6 +19,7 @@ from nestsym.testing.vectors import is_fair, section
 
 SECTION_OF_KIND = {"fcm": "fcm", "mem": "mem", "communicability": "models"}
 TIMEOUT = 10.0
+_LONGEST_TIMEOUT = 24 * 60 * 60
 _SECONDS_TO_SHRINK = 10
 
 
@@ -41,8 +42,8 @@ def audit(
     checked_tolerance(tolerance)
     if kind not in SECTION_OF_KIND:
         raise InputError(f"the kind must be one of {', '.join(SECTION_OF_KIND)}, not {kind!r}")
-    if not 0 < timeout <= 86_400:
-        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    if not 0 < timeout <= _LONGEST_TIMEOUT:
+        raise InputError(f"the timeout must be from 0 to {_LONGEST_TIMEOUT:,} s, not {timeout}")
     if isinstance(function, str) and not all(function.rpartition(":")):
         raise InputError(
             f"name a function as MODULE:FUNCTION or FILE.py:FUNCTION, not {function!r}"

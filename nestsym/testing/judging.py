@@ -27,12 +27,11 @@ class Fault(StrEnum):
 
 
 class Comparison(NamedTuple):
-    """Scores have mean 1 here. `raw` is what was returned."""
+    """Scores have mean 1 here."""
 
     quantity: str
     expected: Array
     got: Array
-    raw: Array
     error: float
 
 
@@ -92,14 +91,14 @@ def compare(vector: Vector, quantity: str, raw: Array) -> Comparison:
         expected = _floats(vector[quantity])
         with np.errstate(over="ignore"):
             error = abs(raw - expected).max() / (abs(expected).max() or 1)
-        return Comparison(quantity, expected, raw, raw, float(error))
+        return Comparison(quantity, expected, raw, float(error))
     got = with_mean_one(raw)
     if vector.get("determined", True):
         expected = _floats(vector[quantity])
     else:
         expected = _at_the_scales_of(got, vector, quantity)
     error = np.nanmax(abs(got - expected) / np.fmax(expected, 1), initial=0)
-    return Comparison(quantity, expected, got, raw, float(error))
+    return Comparison(quantity, expected, got, float(error))
 
 
 def with_mean_one(scores: Array) -> Array:

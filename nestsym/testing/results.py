@@ -8,7 +8,8 @@ from nestsym.errors import InputError
 from nestsym.testing.auditing import SECTION_OF_KIND, findings_in
 from nestsym.testing.findings import Audit, Finding
 from nestsym.testing.judging import TOLERANCE, Outcome, checked_tolerance, judge
-from nestsym.testing.vectors import SECTIONS, make_vectors, read_json
+from nestsym.testing.vector_files import SECTIONS, read_json
+from nestsym.testing.vectors import make_vectors
 
 _KIND_OF_SECTION = {name: kind for kind, name in SECTION_OF_KIND.items()}
 

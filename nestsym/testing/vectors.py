@@ -1,9 +1,7 @@
-"""The set of test vectors, and its file. docs/regression.md describes the format."""
+"""The set of test vectors: which inputs there are, in each regime and class."""
 
-import json
 from collections.abc import Callable, Iterator
 from itertools import count, islice
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -25,10 +23,9 @@ from nestsym.testing.answers import (
     limit_vector,
     model_vector,
 )
-from nestsym.testing.judging import compare, judge
+from nestsym.testing.judging import judge
+from nestsym.testing.vector_files import FORMAT, SECTIONS, VERSION
 
-FORMAT, VERSION = "nestsym-vectors", 1
-SECTIONS = ("fcm", "mem", "iterates", "models")
 LEAST_DIGITS, MOST_DIGITS = 17, 1000
 # A required limit is within this error after this many sweeps, or twice as many steps of Eq. 1.
 FAIR_SWEEPS, FAIR_ERROR = 200, 1e-9
@@ -70,53 +67,6 @@ def is_fair(vector: Vector, metric: str) -> bool:
     scores = at_step(float_iterates(vector["matrix"], metric), steps)
     answer = {"fitness": scores.fitness, "complexity": scores.complexity}
     return vector["certified"] and judge(vector, answer, FAIR_ERROR).fault is None
-
-
-def vectors_text(vectors: dict[str, Any]) -> str:
-    """JSON with one vector on each line."""
-
-    def text(value: Any) -> str:
-        if isinstance(value, list):
-            return "[\n" + ",\n".join(map(json.dumps, value)) + "\n]"
-        return json.dumps(value)
-
-    return "{\n" + ",\n".join(f'"{key}": {text(value)}' for key, value in vectors.items()) + "\n}\n"
-
-
-def read_vectors(path: str | Path) -> dict[str, Any]:
-    vectors = read_json(path)
-    if not isinstance(vectors, dict) or vectors.get("format") != FORMAT:
-        raise InputError(f"{path} was not written by `nestsym vectors`")
-    if vectors.get("version") != VERSION:
-        raise InputError(
-            f"{path} has format version {vectors.get('version')}; this release reads {VERSION}"
-        )
-    for name in SECTIONS:
-        try:
-            for vector in vectors.setdefault(name, []):
-                _check_whole(vector)
-        except (LookupError, TypeError, ValueError, ArithmeticError) as error:
-            raise InputError(f"{path}: the section {name!r} is damaged ({error})") from None
-    return vectors
-
-
-def _check_whole(vector: Vector) -> None:
-    """Reads all that an audit will read."""
-    if missing := {"id", "regime", "required"} - set(vector):
-        raise ValueError(f"a vector lacks {min(missing)!r}")
-    if list(np.array(vector["matrix"], float).shape) != vector["shape"]:
-        raise ValueError(f"{vector['id']} does not have its shape")
-    for quantity in vector["floats"]:
-        compare(vector, quantity, np.ones(np.shape(vector[quantity])))
-
-
-def read_json(path: str | Path) -> Any:
-    try:
-        return json.loads(Path(path).read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not JSON: {error}") from None
 
 
 def _limits(random: Random, metric: str, digits: int) -> Iterator[Vector]:

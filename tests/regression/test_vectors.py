@@ -13,7 +13,8 @@ from nestsym.testing import audit_results, make_vectors, read_vectors
 from nestsym.testing.answers import limit_vector
 from nestsym.testing.judging import judge
 from nestsym.testing.shrinking import small_matrices
-from nestsym.testing.vectors import SECTIONS, is_fair, section
+from nestsym.testing.vector_files import SECTIONS
+from nestsym.testing.vectors import is_fair, section
 
 STORED = Path(__file__).with_name("vectors-version-1.json")
 
