@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, chain, groupby, pairwise, repeat
-from math import inf
-from numbers import Rational, Real
 from operator import sub
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +16,7 @@ from nestsym.errors import InputError
 from nestsym.nested import formulas, staircase_steps
 from nestsym.nested.hull import lower_hull
 from nestsym.nested.metrics import checked_metric
+from nestsym.nested.staircase_input import checked_numbers, checked_steps, has_formulas
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -48,28 +47,28 @@ class Staircase:
     """
 
     def __init__(self, delta: Iterable[Any], epsilon: Iterable[int]) -> None:
-        self.delta = tuple(_checked(delta, "group gap", may_be_zero=False))
-        self.epsilon = tuple(_checked(epsilon, "group size", may_be_zero=False))
+        self.delta = tuple(checked_numbers(delta, "group gap", may_be_zero=False))
+        self.epsilon = tuple(checked_numbers(epsilon, "group size", may_be_zero=False))
         if len(self.delta) != len(self.epsilon):
             raise InputError(f"{len(self.delta)} group gaps, but {len(self.epsilon)} group sizes")
         if not all(type(size) is int for size in self.epsilon):
             raise InputError("group sizes must be whole numbers")
         self.d = tuple(accumulate(self.delta))
         self.e = tuple(accumulate(self.epsilon))
-        self.is_symbolic = _has_formulas(self.delta)
+        self.is_symbolic = has_formulas(self.delta)
 
     @classmethod
     def from_degrees(cls, degrees: Iterable[Any]) -> Staircase:
         """Numbers may come in any order; symbolic degrees are taken to increase."""
-        D = _checked(degrees, "degree", may_be_zero=False)
-        if not _has_formulas(D):
+        D = checked_numbers(degrees, "degree", may_be_zero=False)
+        if not has_formulas(D):
             D.sort()
         return cls.from_gaps(map(sub, D, chain([0], D)))
 
     @classmethod
     def from_gaps(cls, gaps: Iterable[Any]) -> Staircase:
         """From Δ_1 > 0 and Δ_i = D_i − D_{i−1} ≥ 0."""
-        Delta = _checked(gaps, "gap", may_be_zero=True)
+        Delta = checked_numbers(gaps, "gap", may_be_zero=True)
         if Delta[0] == 0:
             raise InputError("gap 1 must be positive, or the first row is empty")
         starts = [row for row, gap in enumerate(Delta) if gap != 0]
@@ -189,10 +188,10 @@ class Staircase:
 
             fitness = staircase_symbols.mem_closed_form(gaps, steps)
         elif metric == "mem":
-            fitness = staircase_steps.mem_fitness(gaps, _checked_steps(steps))
+            fitness = staircase_steps.mem_fitness(gaps, checked_steps(steps))
         else:
             delta = self._for_division(gaps)
-            fitness = staircase_steps.fcm_fitness(delta, self.epsilon, _checked_steps(steps))
+            fitness = staircase_steps.fcm_fitness(delta, self.epsilon, checked_steps(steps))
         return tuple(spread(map(_plain, fitness), self.epsilon))
 
     def iterate_ratios(
@@ -203,7 +202,7 @@ class Staircase:
             self._for_division(values) if number is None else list(map(number, values))
             for values in (self.delta, self.epsilon)
         )
-        x, y = staircase_steps.fcm_ratios(delta, epsilon, _checked_steps(steps))
+        x, y = staircase_steps.fcm_ratios(delta, epsilon, checked_steps(steps))
         return tuple(map(_plain, x)), tuple(map(_plain, y))
 
     @property
@@ -282,46 +281,3 @@ def _divisible(value: Any) -> Any:
 
 def _plain(value: Any) -> Any:
     return Fraction(int(value.numerator), int(value.denominator)) if type(value) is mpq else value
-
-
-def _has_formulas(values: Iterable[Any]) -> bool:
-    return any(hasattr(kind, "free_symbols") for kind in set(map(type, values)))
-
-
-def _checked(values: Iterable[Any], name: str, may_be_zero: bool) -> list[Any]:
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        raise InputError(f"give a list with one {name} for each row, not {values!r}")
-    given = values.tolist() if hasattr(values, "tolist") else list(values)
-    if not given:
-        raise InputError(f"a staircase needs at least one {name}")
-    if set(map(type, given)) == {int} and min(given) >= (0 if may_be_zero else 1):
-        return given
-    wanted = "a number that is not negative" if may_be_zero else "a positive number"
-    for place, value in enumerate(given, 1):
-        if not _is_allowed(value, may_be_zero):
-            raise InputError(f"{name} {place} must be {wanted}, not {value!r}")
-    return list(map(_simplest, given))
-
-
-def _is_allowed(value: Any, may_be_zero: bool) -> bool:
-    if hasattr(value, "free_symbols"):
-        return (value.is_nonnegative if may_be_zero else value.is_positive) is not False
-    return (
-        isinstance(value, Real) and value < inf and (not value <= 0 or (may_be_zero and value == 0))
-    )
-
-
-def _simplest(value: Any) -> Any:
-    """Whole numbers as `int` and other rationals as `Fraction`, whatever library they come from."""
-    if not hasattr(value, "free_symbols") and value == int(value):
-        return int(value)
-    if not isinstance(value, Rational):
-        return value
-    exact = Fraction(int(value.numerator), int(value.denominator))
-    return int(exact) if exact.denominator == 1 else exact
-
-
-def _checked_steps(steps: Any) -> int:
-    if not hasattr(steps, "__index__") or steps < 0:
-        raise InputError(f"steps must be a whole number that is not negative, not {steps!r}")
-    return int(steps)
