@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 
 from nestsym.errors import InputError
-from nestsym.nested import true_error
 from nestsym.nested.artificial import model_a, model_b
 from nestsym.nested.iteration import Order, at_step, fcm_iterates, mem_iterates
 from nestsym.nested.links import Links
 from nestsym.nested.log_iteration import LogScores, log_iterates
 from nestsym.nested.noise import Trial, noise_trials, region_of
-from nestsym.nested.rca import rca_links, rca_values
+from nestsym.nested.rca import rca_values
 from nestsym.nested.spearman import spearman
 from nestsym.nested.staircase import Staircase
 from nestsym.nested.stopping import EPSILON, MOST_STEPS, Halt, halt
+from nestsym.nested.true_error import TrueError, true_error
 from nestsym.reading.tables import Table, as_table
-from nestsym.scoring import limits
+from nestsym.scoring import limits, rca_matrix
 
 __all__ = [
     "at_step",
@@ -49,8 +49,8 @@ class Stop(Halt):
     metric: str
 
     @cached_property
-    def error(self) -> true_error.TrueError:
-        return true_error.true_error(self.scores, limits(self.matrix, self.metric))
+    def error(self) -> TrueError:
+        return true_error(self.scores, limits(self.matrix, self.metric))
 
     def __repr__(self) -> str:
         return (
@@ -116,7 +116,12 @@ def noise_experiment(
 
 def groups(matrix: Any, metric: str = "mem") -> list[tuple[list[str], list[str]]]:
     """Appendix G: (rows, columns) of each group with nonzero ratios inside, least fit first."""
-    return true_error.groups(limits(matrix, metric))
+    found: dict[object, tuple[list[str], list[str]]] = {}
+    for block in limits(matrix, metric).blocks:
+        rows, columns = found.setdefault((block.growth, block.power, block.log_powers), ([], []))
+        rows += block.rows
+        columns += block.columns
+    return list(found.values())
 
 
 def rca(volumes: Any) -> Table:
@@ -125,14 +130,6 @@ def rca(volumes: Any) -> Table:
     table.require_nonnegative()
     cells = table.row_index, table.column_index
     return Table(table.rows, table.columns, *cells, np.array(rca_values(*cells, table.scaled)))
-
-
-def rca_matrix(volumes: Any, threshold: Any = 1, *, strict: bool = False) -> Table:
-    """The 0/1 table of RCA ≥ `threshold`, or > with `strict`, decided exactly."""
-    table = as_table(volumes)
-    table.require_nonnegative()
-    cells = table.row_index, table.column_index, table.scaled
-    return table.keeping(rca_links(*cells, threshold, strict=strict))
 
 
 def _read(matrix: Any) -> Staircase | Table:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nestsym.digits import checked_digits
+from nestsym.digits import SHOWN_DIGITS, checked_digits
 from nestsym.errors import InputError
 from nestsym.nested.limits import Limits, Network
 from nestsym.nested.links import Links
@@ -30,7 +30,7 @@ class Degrees:
 def limits(
     matrix: Any,
     metric: str = "fcm",
-    digits: int = 15,
+    digits: int = SHOWN_DIGITS,
     rca: bool = False,
     *,
     threshold: Any = None,
@@ -64,11 +64,17 @@ def limits(
     return Limits(network, metric, digits, exact, progress)
 
 
+def rca_matrix(volumes: Any, threshold: Any = 1, *, strict: bool = False) -> Table:
+    """The 0/1 table of RCA ≥ `threshold`, or > with `strict`, decided exactly."""
+    table = as_table(volumes)
+    table.require_nonnegative()
+    cells = table.row_index, table.column_index, table.scaled
+    return table.keeping(rca_links(*cells, threshold, strict=strict))
+
+
 def _table_network(table: Table, rca: bool, threshold: Any) -> Network:
     if rca:
-        table.require_nonnegative()
-        cells = table.row_index, table.column_index, table.scaled
-        table = table.keeping(rca_links(*cells, 1 if threshold is None else threshold))
+        table = rca_matrix(table, 1 if threshold is None else threshold)
     table, empty_rows, empty_columns = table.links().without_empty()
     if not table.rows:
         raise InputError("no cell reaches the RCA threshold" if rca else "the matrix has no links")

@@ -1,6 +1,6 @@
 """Revealed comparative advantage: Wu et al., Eq. 63, with e_{iβ} in its first denominator.
 
-Volumes come as the positive cells of a table.
+Volumes come as the positive cells of a table, at any one scale.
 A float, as a volume or a threshold, stands for the decimal that Python prints for it.
 """
 
@@ -21,8 +21,7 @@ _SAFE_MAGNITUDE = 1e60
 def rca_values(rows: Index, columns: Index, volumes: NDArray[Any]) -> list[Fraction]:
     """The exact RCA of each nonzero cell (`rows[k]`, `columns[k]`), which holds `volumes[k]`."""
     actual, expected = _sides(rows, columns, _exact(volumes))
-    ratios = map(Fraction, actual, expected)
-    return [Fraction(int(ratio.numerator), int(ratio.denominator)) for ratio in ratios]
+    return list(map(Fraction, actual, expected))
 
 
 def rca_links(
@@ -31,13 +30,14 @@ def rca_links(
     """Whether each nonzero cell has RCA ≥ `threshold`, or > with `strict`, decided exactly."""
     bound = checked_threshold(threshold)
     links, doubtful = np.zeros(len(volumes), bool), np.ones(len(volumes), bool)
-    floats = _safe_floats(np.append(volumes, float(bound))) if bound < _SAFE_MAGNITUDE else None
-    if floats is not None:
-        actual, expected = _sides(rows, columns, floats[:-1])
-        ratio = actual / (expected * floats[-1])
+    floats = _safe_floats(volumes)
+    if floats is not None and 1 / _SAFE_MAGNITUDE < bound < _SAFE_MAGNITUDE:
+        ratio, expected = _sides(rows, columns, floats)
+        ratio /= expected
         # A sum of n positive floats is out by at most n roundings, and there are three sums.
         rounding = 4 * (len(volumes) + 4) * np.finfo(float).eps
-        links, doubtful = ratio > 1, abs(ratio - 1) <= rounding
+        links = ratio > float(bound) * (1 + rounding)
+        doubtful = ~links & (ratio >= float(bound) * (1 - rounding))
     if doubtful.any():
         actual, expected = _sides(rows, columns, _exact(volumes), doubtful)
         excess = actual * bound.denominator - expected * bound.numerator
@@ -79,7 +79,8 @@ def _safe_floats(numbers: NDArray[Any]) -> NDArray[np.float64] | None:
         floats = numbers.astype(float)
     except OverflowError:
         return None
-    return floats if floats.min() > 1 / _SAFE_MAGNITUDE and floats.max() < _SAFE_MAGNITUDE else None
+    least, greatest = floats.min(initial=1), floats.max(initial=1)
+    return floats if 1 / _SAFE_MAGNITUDE < least and greatest < _SAFE_MAGNITUDE else None
 
 
 def _exact(volumes: NDArray[Any]) -> NDArray[Any]:

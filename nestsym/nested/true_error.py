@@ -35,16 +35,6 @@ def true_error(scores: LogScores, limits: Limits) -> TrueError:
     )
 
 
-def groups(limits: Limits) -> list[tuple[list[str], list[str]]]:
-    """Appendix G: the rows whose ratios do not tend to 0, with their columns; least fit first."""
-    found: dict[object, tuple[list[str], list[str]]] = {}
-    for block in limits.blocks:
-        rows, columns = found.setdefault((block.growth, block.power, block.log_powers), ([], []))
-        rows += block.rows
-        columns += block.columns
-    return list(found.values())
-
-
 def _limit_ratios(limits: Limits) -> tuple[list[int], Array]:
     """The rows from the least fit up, and lim F_i/F_{i+1} along them; NaN where it is unknown."""
     rows = sorted(

@@ -69,11 +69,12 @@ class Table:
 
     def keeping(self, cells: NDArray[np.bool_]) -> "Table":
         """The chosen nonzero cells as ones, and nothing else."""
+        kept = np.flatnonzero(cells)
         return replace(
             self,
-            row_index=self.row_index[cells],
-            column_index=self.column_index[cells],
-            scaled=np.ones(np.count_nonzero(cells), np.int64),
+            row_index=self.row_index[kept],
+            column_index=self.column_index[kept],
+            scaled=np.ones(len(kept), np.int64),
             scale=1,
         )
 
@@ -99,14 +100,6 @@ class Table:
             tuple(self.rows[row] for row in np.flatnonzero(~rows)),
             tuple(self.columns[column] for column in np.flatnonzero(~columns)),
         )
-
-    def csr(self) -> Any:
-        """The pattern of nonzero cells, as a SciPy array of ones."""
-        from scipy.sparse import csr_array
-
-        starts = np.searchsorted(self.row_index, np.arange(len(self.rows) + 1))
-        ones = np.ones(len(self.scaled), np.int64)
-        return csr_array((ones, self.column_index, starts), shape=self.shape)
 
     def fractions(self) -> list[list[Fraction]]:
         """Every cell, exactly. A float counts as the decimal that Python prints for it."""

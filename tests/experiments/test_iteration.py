@@ -74,12 +74,18 @@ def test_fast_floats_agree_with_the_definition(network, order, gamma):
 
 
 @pytest.mark.parametrize("as_given", [Staircase.matrix, lambda stairs: stairs])
-def test_fast_floats_do_not_underflow(as_given):
+@pytest.mark.parametrize("variant", ["sweep", "simultaneous", "mem"])
+def test_fast_floats_do_not_underflow(as_given, variant):
     stairs = Staircase.from_degrees([2, 3, 40])
-    plain = at_step(fcm_iterates(stairs.matrix(), mpmath.mpf(1), order="sweep"), 400)
-    fast = at_step(float_iterates(as_given(stairs), order="sweep"), 400)
-    assert fast.log_fitness[0] < -1000
-    assert fast.log_fitness == pytest.approx([float(mpmath.log(f)) for f in plain.fitness])
+    if variant == "mem":
+        plain = mem_iterates(stairs.matrix(), mpmath.mpf(1))
+        fast = float_iterates(as_given(stairs), "mem")
+    else:
+        plain = fcm_iterates(stairs.matrix(), mpmath.mpf(1), order=variant)
+        fast = float_iterates(as_given(stairs), order=variant)
+    for exact, scores in islice(zip(plain, fast, strict=True), 500):
+        assert scores.log_fitness == pytest.approx([float(mpmath.log(f)) for f in exact.fitness])
+    assert scores.log_fitness[0] < -750
 
 
 @pytest.mark.parametrize(

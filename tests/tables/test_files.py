@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from nestsym.errors import InputError
-from nestsym.nested.rca import rca_links
+from nestsym.experiments import rca_matrix
 from nestsym.reading.tables import TableOptions, read_table
 
 NAMED = (("a", "b"), ("x", "y", "z"), [[1, 0, 2], [0, 3, 4]])
@@ -275,6 +275,6 @@ def test_published_tables_have_their_shapes(shared):
     for name, case in json.loads((shared / "cases" / "tables.json").read_text()).items():
         table = read_table(shared / "data" / name)
         if "--rca" in case["options"]:
-            table = table.keeping(rca_links(table.row_index, table.column_index, table.values))
+            table = rca_matrix(table)
             assert len(table.values) == 31_951
         assert list(table.without_empty()[0].shape) == case["shape"], name

@@ -32,7 +32,7 @@ LONG = pd.DataFrame({"from": list("abab"), "to": list("xyzz"), "weight": [1, 3, 
 def test_matrices_without_names(matrix):
     table = as_table(matrix)
     assert (table.rows, table.columns, table.fractions()) == (("1", "2"), ("1", "2", "3"), ROWS)
-    assert table.csr().toarray().tolist() == [[1, 0, 1], [0, 1, 1]]
+    assert table.links().floats().tolist() == [[1, 0, 1], [0, 1, 1]]
 
 
 @pytest.mark.parametrize(
