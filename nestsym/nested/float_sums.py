@@ -52,7 +52,7 @@ class StaircaseSums:
         return _running_log_sums(logs).take(self.last_held)
 
     def log_over_holders(self, logs: Array) -> Array:
-        return _running_log_sums(logs[::-1]).take(self.first_holder_from_top)
+        return np.asarray(_running_log_sums(logs[::-1]).take(self.first_holder_from_top))
 
     def least_holder(self, scores: Array) -> Array:
         return scores.take(self.first_holder)

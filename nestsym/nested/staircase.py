@@ -153,7 +153,7 @@ class Staircase:
             raise InputError("the blocks depend on the symbols' values; limit_ratios has the cases")
         e, d = self._corners
         if checked_metric(metric) == "fcm":
-            pieces = list(pairwise(lower_hull(e, d)))
+            pieces = list(pairwise(self._hull))
             growths = [_divisible(d[k] - d[j]) / (e[k] - e[j]) for j, k in pieces]
             powers = _centred_powers(growths, [e[k] - e[j] for j, k in pieces])
         else:
@@ -209,6 +209,10 @@ class Staircase:
     def _corners(self) -> tuple[tuple[int, ...], tuple[Any, ...]]:
         return (0, *self.e), (0, *self.d)
 
+    @cached_property
+    def _hull(self) -> list[int]:
+        return lower_hull(*self._corners)
+
     def _fcm_ratios(self, ratio: Callable[..., Any]) -> tuple[Any, ...]:
         e, d = self._corners
         if self.is_symbolic:
@@ -216,7 +220,7 @@ class Staircase:
 
             return staircase_symbols.ratios_by_case(e, d, ratio)
         ratios: list[Any] = []
-        for j, k in pairwise(lower_hull(e, d)):
+        for j, k in pairwise(self._hull):
             ratios.extend(_plain(ratio(e, d, j, i, k, _divisible)) for i in range(j + 1, k))
             ratios.append(_ZERO)
         return tuple(ratios[:-1])
