@@ -63,7 +63,7 @@ def test_plain_decimals_are_read_as_each_would_be_alone(cells):
 
 NUMBERS = st.one_of(
     st.integers(-(10**20), 10**20),
-    st.decimals(0, 10**18, places=3),
+    st.decimals(-(10**18), 10**18, places=3),
     st.floats(allow_nan=False, allow_infinity=False),
     st.fractions(),
 )

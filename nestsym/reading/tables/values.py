@@ -60,7 +60,7 @@ def values_by_text(
 
 
 def plain_decimals(texts: Texts, mark: str = ".") -> tuple[Index, Index, NDArray[np.bool_]]:
-    """What `number_in` gives for the commonest cells, all at once: digits with at most one mark.
+    """What `number_in` gives for the commonest cells, all at once: a sign, digits and one mark.
 
     The digits as an integer, how many follow the mark, and whether a text is such; if not, 0 and 0.
     """
@@ -73,6 +73,8 @@ def plain_decimals(texts: Texts, mark: str = ".") -> tuple[Index, Index, NDArray
 
 
 def _plain_batch(texts: Texts, mark: int) -> tuple[Index, NDArray[np.uint8], NDArray[np.bool_]]:
+    is_negative = texts.bytes_at(0) == ord("-")
+    texts = Texts(texts.data, texts.starts + is_negative, texts.lengths - is_negative)
     digits = np.zeros(len(texts), np.int64)
     places, marks = np.zeros((2, len(texts)), np.uint8)
     is_plain = texts.lengths <= _LONGEST_PLAIN
@@ -87,13 +89,14 @@ def _plain_batch(texts: Texts, mark: int) -> tuple[Index, NDArray[np.uint8], NDA
         digits += digit * is_digit
         places += is_digit * marks
         marks += is_mark
+    np.negative(digits, out=digits, where=is_negative)
     return digits, places, is_plain & (marks <= 1) & (texts.lengths > marks)
 
 
 def _scaled(digits: Index, places: Index, scale: int) -> NDArray[Any]:
     """As int64 where that holds them all."""
     factors = exact_array([scale // 10**count for count in range(places.max(initial=0) + 1)])
-    if (digits * factors.astype(float)[places]).max(initial=0) >= 10.0**_INT64_DIGITS:
+    if (abs(digits) * factors.astype(float)[places]).max(initial=0) >= 10.0**_INT64_DIGITS:
         factors = factors.astype(object)
     return np.asarray(digits * factors[places])
 
