@@ -8,6 +8,8 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
+from typing import cast
 
 from nestsym.errors import InputError
 
@@ -51,6 +53,8 @@ def run(argv: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # A pipe on Windows gets a code page, which has no place for many names.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:

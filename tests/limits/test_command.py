@@ -1,6 +1,9 @@
 import csv
 import io
 import json
+import os
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -91,3 +94,14 @@ def test_bad_usage_says_why_and_writes_nothing(limits, tmp_path, arguments, mess
     assert message in err
     assert [path.name for path in tmp_path.iterdir()] == ["web.csv"]
     assert (tmp_path / "web.csv").read_text() == WEB
+
+
+def test_names_survive_a_narrow_code_page(pytestconfig):
+    done = subprocess.run(
+        [sys.executable, "-m", "nestsym", "limits", "-"],
+        input=",x,y\nŁódź,1,0\nİzmir,1,1\n".encode(),
+        capture_output=True,
+        cwd=pytestconfig.rootpath,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+    )
+    assert "Łódź" in done.stdout.decode()
