@@ -6,12 +6,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from benchmarks.timing import DATA, Measurement, best_time, python_time
+from benchmarks.timing import DATA, Measurement, best_time, command_time, python_time
 from nestsym import experiments
 from nestsym.reading.tables import read_table
 
 OURS = "import sys; from nestsym.reading.tables import read_table; read_table(sys.argv[1])"
 PANDAS = "import sys, pandas; pandas.read_{}(sys.argv[1])"
+EXACT_PANDAS = """
+import decimal, sys, pandas
+lines = pandas.read_csv(sys.argv[1], converters={"value": decimal.Decimal})
+lines.pivot(index="country", columns="product", values="value")
+"""
 
 
 def made_up_files(folder):
@@ -25,10 +30,13 @@ def made_up_files(folder):
     volumes = random.lognormal(8, 3, len(rows)).round(3)
     long = pd.DataFrame({"country": rows, "product": columns, "value": volumes})
     long.to_csv(folder / "long.csv", index=False)
+    named = long.assign(country=[f"Land {row}, Rep." for row in rows])
+    named.to_csv(folder / "quoted.csv", index=False)
     yield "a 20 × 30 CSV", folder / "small.csv"
     yield "a 2,000 × 8,000 CSV", folder / "large.csv"
     yield "a 200 × 500 xlsx", folder / "sheet.xlsx"
     yield "10⁶ lines of decimals", folder / "long.csv"
+    yield "10⁶ lines of decimals, with quoted names", folder / "quoted.csv"
 
 
 def reading(name, path):
@@ -38,7 +46,17 @@ def reading(name, path):
         python_time("-c", OURS, path, repeats=2),
         "pandas",
         python_time("-c", peer, path, repeats=2),
-        note="pandas rounds decimals to floats" if "decimals" in name else "",
+        note="pandas rounds, and makes no matrix" if "decimals" in name else "",
+    )
+
+
+def exact_reading(path):
+    return Measurement(
+        "`read_table`, new process: 10⁶ lines of decimals, beside an exact reader",
+        python_time("-c", OURS, path, repeats=2),
+        "pandas with `Decimal`, pivoted",
+        python_time("-c", EXACT_PANDAS, path, repeats=2),
+        target=2,
     )
 
 
@@ -74,6 +92,10 @@ def measurements():
     with TemporaryDirectory() as folder:
         for name, path in made_up_files(Path(folder)):
             yield reading(name, path)
+        long = Path(folder) / "long.csv"
+        yield exact_reading(long)
+        seconds = command_time("limits", long, "--rca", repeats=2)
+        yield Measurement("`nestsym limits --rca`: 10⁶ lines of decimals", seconds)
     for rows in (20, 1000):
         stairs = experiments.model_a(rows, 0.5)
         yield from procedures(f"Model A, N = {rows:,}", stairs, stairs.matrix().astype(float))
