@@ -49,13 +49,13 @@ class StaircaseSums:
         return np.asarray(np.add.accumulate(scores[::-1]).take(self.first_holder_from_top))
 
     def log_over_held(self, logs: Array) -> Array:
-        return _running_log_sums(logs).take(self.last_held)
+        return np.asarray(_running_log_sums(logs)[self.last_held])
 
     def log_over_holders(self, logs: Array) -> Array:
-        return np.asarray(_running_log_sums(logs[::-1]).take(self.first_holder_from_top))
+        return np.asarray(_running_log_sums(logs[::-1])[self.first_holder_from_top])
 
     def least_holder(self, scores: Array) -> Array:
-        return scores.take(self.first_holder)
+        return np.asarray(scores[self.first_holder])
 
 
 def _log_sums(links: Links, matrix: Any, logs: Array) -> Array:

@@ -47,6 +47,7 @@ def content(table):
         "```csv\n,x,y,z\na,1,0,2\nb,0,3,4\n```\n",
         ",x,y,z,Total\na,1,0,2,3\nb,0,3,4,7\nTotal,1,3,6,10\n",
         ",x,y,z,Remarks\na,1,0,2,checked\nb,0,3,4,\n",
+        "x,plant,y,z\n1,a,0,2\n0,b,3,4\n",
         "x,y,z,\n1,0,2,a\n0,3,4,b\n",
         ',Numbers of flowers,x,y,z\nAbundance",#,9,9,9\na,80,1,0,2\nb,,0,3,4\n',
         "plant,bird,n\na,x,1\nb,y,3\na,z,2\nb,z,4\nb,x,0\n",

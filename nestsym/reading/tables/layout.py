@@ -133,6 +133,8 @@ class Layout:
         corner = self.first_row[0]
         if role_of(corner) or (is_name(corner) and not any(map(is_name, self.first_row[1:]))):
             return 0 if self.grid.width > 1 and not self._repeats_in(0) else None
+        if len(self.name_columns) == 1 and not self._repeats_in(self.name_columns[0]):
+            return self.name_columns[0]
         if self.square:
             return 0 if self.grid.width == self.grid.height else None
         first_column = self.grid.texts_of(self.grid.cells[1:, 0])
