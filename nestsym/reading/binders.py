@@ -12,7 +12,7 @@ from nestsym.kernel.language.logic import AND, defined
 from nestsym.kernel.language.numbers import ADD, MUL, POW, SUB, factorial, floor
 from nestsym.kernel.language.ranges import Product, Sum
 from nestsym.kernel.terms import INT, LAMBDA, REAL, SYMBOL, Sort, Term, substitute, symbol
-from nestsym.reading.syntax.nodes import Node, names_in
+from nestsym.reading.syntax.nodes import BINDERS, Node, names_in
 
 if TYPE_CHECKING:
     from nestsym.reading.meanings import Scope
@@ -77,6 +77,9 @@ def _ranged(
     def read(scope: Scope, node: Node) -> Term:
         body, index, low, high = _arguments(node, f"{name}(f, k, low, high)", 4)
         term, variable = _bound(scope, body, index, INT)
+        last = body.args[-1] if body.kind == "factors" else body
+        if name == "prod" and last is not body and last.text in BINDERS:
+            scope.findings.notes.append(f"The {last.text} that follows is inside the product.")
         if infinity(high) == 1:
             return endless(term, variable, _integer_bound(scope, low))
         return finite(term, (variable, _integer_bound(scope, low), _integer_bound(scope, high)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 MOST_DIRECTIVES = 500
+DEFINING_SIGN = r":=|≔|\\coloneqq|\\triangleq"
 _DIRECTIVE = re.compile(
     r"(let|assume)(?::|\s+that)?\s+(?=[^\s=<>!+*/^-]|-\S)|forget\s*$", re.IGNORECASE
 )
@@ -40,7 +41,7 @@ class Entry:
 def directive_in(line: int, text: str) -> Directive | None:
     if match := _DIRECTIVE.match(text):
         return Directive(line, (match[1] or "forget").lower(), text, match.end())
-    return Directive(line, "let", text) if ":=" in text or "≔" in text else None
+    return Directive(line, "let", text) if re.search(DEFINING_SIGN, text) else None
 
 
 def after(directives: tuple[Directive, ...], directive: Directive) -> tuple[Directive, ...]:

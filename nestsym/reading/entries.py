@@ -1,15 +1,16 @@
 """Reading one entry of a derivation, under the directives before it."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 
 from nestsym.errors import InputError
 from nestsym.reading import clauses
-from nestsym.reading.derivations import MOST_DIRECTIVES, Directive, Entry
+from nestsym.reading.derivations import DEFINING_SIGN, MOST_DIRECTIVES, Directive, Entry
 from nestsym.reading.meanings import Abbreviation
 from nestsym.reading.statements import Reading, Setting, read_tree, within_depth
-from nestsym.reading.syntax.nodes import Node, names_in
+from nestsym.reading.syntax.nodes import EULER, Node, names_in
 from nestsym.reading.syntax.parser import parse
 
 
@@ -40,14 +41,21 @@ def _setting(directives: tuple[Directive, ...]) -> Setting:
         return _without_meaning(earlier, last, cause)
 
 
+def _heads(definition: Directive) -> list[Node]:
+    """What it seems to name: by all of its text, the part before its sign, or its first word."""
+    source, start = definition.source, definition.start
+    before_sign = re.split(f"{DEFINING_SIGN}|=", source)[0]
+    first_word = source[:start] + source[start:].partition(" ")[0]
+    for text in (source, before_sign, first_word):
+        with suppress(InputError):
+            listed, _ = clauses.flattened(parse(text, start, definition.latex))
+            return [c.args[0] if c.kind in ("chain", "kinds", "member") else c for c in listed]
+    return []
+
+
 def _without_meaning(setting: Setting, definition: Directive, cause: str) -> Setting:
     """A name whose definition was not understood must not pass for a variable."""
-    head = re.split(r":?=|≔|\\coloneqq|\\triangleq", definition.source)[0]
-    try:
-        names = [parse(head, definition.start, definition.latex).args[0].args[0]]
-    except InputError:
-        return setting
-    spoilt = {}
+    names, spoilt = _heads(definition), {}
     while names:
         node = names.pop()
         if node.kind in ("name", "call", "applied"):
@@ -93,5 +101,5 @@ def _named_by(tree: Node, setting: Setting) -> str | None:
         return None
     head, *sides = chain.args
     equations = [c for c in (*conditions, *setting.conditions) if "=" in c.text.split()]
-    known = {"pi", "oo", r"\euler", *setting.abbreviations}.union(*map(names_in, sides + equations))
+    known = {"pi", "oo", EULER, *setting.abbreviations}.union(*map(names_in, sides + equations))
     return head.text if head.kind in ("name", "applied") and head.text not in known else None

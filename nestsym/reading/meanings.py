@@ -6,7 +6,8 @@ number, and a minus sign on a product's first factor stands before the whole pro
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -28,16 +29,18 @@ from nestsym.kernel.terms import (
     symbol,
 )
 from nestsym.notation.latex import as_latex
+from nestsym.notation.names import LETTERS
 from nestsym.notation.patterns import unsigned
 from nestsym.notation.text import as_text
 from nestsym.reading import binders
-from nestsym.reading.syntax.nodes import Node
+from nestsym.reading.syntax.nodes import EULER, Node
 
 LONGEST_RUN = 300
 MOST_NODES = 50_000
 _LARGEST_EXPONENT = 10_000
 _TOO_LARGE = "with its named parts written out, the statement is too large"
-_EULER = r"\euler"
+_SUBSCRIPT_LETTER = re.compile("|".join(sorted(LETTERS, key=len, reverse=True)) + "|[A-Za-z]")
+_USUAL_INDICES = LETTERS | set("abcdijklmn")
 
 _ONE_ARGUMENT: dict[str, Callable[[Term], Term]] = {
     **{
@@ -162,12 +165,16 @@ class Scope:
         return term
 
     def _power(self, base: Node, exponent: Node) -> Term:
-        if base.text == _EULER:
+        if base.text == EULER:
             self.findings.euler = base
             return exp(self.term(exponent))
         raised = exponent.args[0] if exponent.text == "{}" else exponent
-        if raised is not exponent and raised.text == "()" and not raised.args[0].args:
-            raise raised.refused("a superscript in brackets is a label, which is not supported")
+        if raised is not exponent and raised.text == "()":
+            # x^{(n + 1)} is an iterate, but 2^{(n + 1)} is a power.
+            parts = raised.args[0].args
+            is_shifted = raised.args[0].kind == "terms" and not any(part.args for part in parts)
+            if not parts or (is_shifted and base.kind == "name"):
+                raise raised.refused("a superscript in brackets is a label, which is not supported")
         return POW(self.term(base), self.term(exponent))
 
     def _name(self, node: Node) -> Term:
@@ -176,7 +183,7 @@ class Scope:
             return self.bound[name]
         if name in self.abbreviations:
             return self._abbreviated(node, ())
-        if name in ("pi", _EULER):
+        if name in ("pi", EULER):
             return numbers.pi if name == "pi" else exp(1)
         if name == "oo":
             raise node.refused("oo can only be the end of a range, or the value of a limit")
@@ -186,10 +193,10 @@ class Scope:
             raise node.refused("infinity is written oo")
         if _SYNONYMS.get(name, name) in _FUNCTIONS or not name[0].isalpha():
             raise node.refused(f"{name} is a function: put its argument in brackets")
-        for part in name.rstrip("'").split("_")[1:]:
-            for index in (part, *part * (len(part) == 2)):
-                if index in self.bound and self.bound[index].sort is INT:
-                    raise node.refused(f"{name} would vary with {index}: write out its formula")
+        for index in filter(self.bound.__contains__, _indices(name)):
+            if self.bound[index].sort is INT:
+                raise node.refused(f"{name} would vary with {index}: write out its formula")
+            self.findings.notes.append(f"{name} is a constant: it does not vary with {index}.")
         return symbol(name, INT if name in self.integers else REAL)
 
     def _abbreviated(self, node: Node, args: tuple[Node, ...]) -> Term:
@@ -208,6 +215,8 @@ class Scope:
     def _group(self, node: Node) -> Term:
         if len(node.args) > 1:
             raise node.args[1].refused("only one expression can stand in these brackets")
+        if node.text in ("[]", "⦃⦄") and node.args[0].kind == "name":
+            raise node.refused("is this an integer or fractional part? Write it with floor")
         inside = self.term(node.args[0])
         if node.text == "⟨⟩":
             return self._average(node, inside)
@@ -242,6 +251,15 @@ class Scope:
         if name in _TWO_ARGUMENTS and len(args) == 2:
             return _TWO_ARGUMENTS[name](*args)
         raise node.refused(f"{name} cannot take {len(args)} argument" + "s" * (len(args) > 1))
+
+
+def _indices(name: str) -> Iterator[str]:
+    """What may be an index in a subscript: `M_ialpha` has i and alpha, but `k_crit` has no i."""
+    for part in name.rstrip("'").split("_")[1:]:
+        yield part
+        letters = _SUBSCRIPT_LETTER.findall(part)
+        if len(letters) <= 2 or (part != "min" and _USUAL_INDICES.issuperset(letters)):
+            yield from letters
 
 
 @lru_cache(maxsize=MOST_NODES)

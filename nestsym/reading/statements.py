@@ -125,7 +125,7 @@ def read_tree(tree: Node, setting: Setting) -> Reading:
         tuple(links),
         tuple(n for n in undeclared if n not in fixed),
         tuple(condition for condition in general if condition not in related),
-        tuple(dict.fromkeys([*scope.findings.notes, *_notes(statement, scope)])),
+        tuple(dict.fromkeys([*scope.findings.notes, *_notes(statement, claims, scope)])),
     )
 
 
@@ -157,7 +157,7 @@ def _related(conditions: Sequence[Term], formulas: Sequence[Term]) -> list[Term]
     return [condition for condition in conditions if condition.free & symbols]
 
 
-def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
+def _notes(statement: Statement, claims: Sequence[Node], scope: Scope) -> Iterator[str]:
     """Readings that are as documented, but may not be what was meant."""
     names = {free.name for free in statement.conclusion.free}
     constrained = {free.name for hypothesis in statement.hypotheses for free in hypothesis.free}
@@ -166,6 +166,8 @@ def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
             cause = r"e is Euler's number here, but a variable elsewhere: write \mathrm{e} there"
             raise scope.findings.euler.refused(cause)
         yield r"e is a variable. Euler's number is exp(1), or \mathrm{e} in LaTeX."
+    elif scope.findings.euler and ("e" in constrained or "e" in scope.abbreviations):
+        yield r"e with an exponent is Euler's number. For the variable, write \mathit{e} there."
     if "i" in names - constrained:
         yield "i is a real variable."
     if sum(name.startswith("<") for name in names) > 1:
@@ -174,6 +176,8 @@ def _notes(statement: Statement, scope: Scope) -> Iterator[str]:
     for condition in statement.hypotheses:
         if condition.free and condition not in related:
             yield f"The condition {as_text(condition)} is about no symbol of the relation."
+    if any("=" not in claim.text.split() for claim in claims[1:]):
+        yield "Each relation is read as a claim. A condition follows the word for."
     for first, second in pairwise(statement.hypotheses):
         if _may_be_one_range(first, second):
             yield f"{as_text(first)} and {as_text(second)} are read as separate conditions."

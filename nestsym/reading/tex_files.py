@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from nestsym.errors import InputError
-from nestsym.reading.derivations import Directive, Entry, after, directive_in
+from nestsym.reading.derivations import DEFINING_SIGN, Directive, Entry, after, directive_in
 from nestsym.reading.tex_macros import Macros
 from nestsym.reading.tex_rows import RELATION, Chain, chains
 
 _COMMENT = re.compile(r"\\[^\n]|(?P<comment>%[^\n]*)")
+_SWITCHED_OFF = re.compile(r"\\iffalse\b(?:(?!\\(?:if(?!f\b)|else\b)).)*?\\fi\b", re.DOTALL)
 _DISPLAY = r"(?:equation|multline|displaymath|dmath|align|flalign|alignat|eqnarray|gather)\*?"
 _VERBATIM = "verbatim|comment|lstlisting|minted"
 _OPENING = re.compile(
@@ -22,7 +23,6 @@ _SHORTHAND = re.compile(rf"\s*\\begin\s*\{{({_DISPLAY})\}}\s*")
 _MARK = re.compile(r"%+\s*(nestsym\s*:?\s*)?")
 _MATHEMATICAL = re.compile(rf"{RELATION}|\b(?:integer|positive|negative|real)s?$|integer,|\\in\b|∈")
 _FOR = re.compile(r"(?:for(?:\s+all)?\s|where\s|conditions?\s*:)\s*", re.IGNORECASE)
-_DEFINES = re.compile(r":=|≔|\\coloneqq|\\triangleq")
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,15 @@ def tex_entries(source: str) -> Iterator[Entry]:
     comments = (match for match in _COMMENT.finditer(source) if match["comment"])
     pending = deque(filter(None, (_comment_directive(line_of(c.start()), c[0]) for c in comments)))
     text = _COMMENT.sub(lambda match: " " * len(match[0]) if match["comment"] else match[0], source)
+    text = _SWITCHED_OFF.sub(lambda match: " " * len(match[0]), text)
     macros = Macros(text)
+    text = macros.with_plain_row_ends(text)
     general: tuple[Directive, ...] = ()
     for display in _displays(text, macros):
         if display.problem:
             yield Entry(line_of(display.start), display.problem, kind="unsupported")
             continue
-        found = chains(text, display.start, display.end, columns="eqnarray" not in display.name)
+        found = chains(text, display.start, display.end, display.name)
         shared: list[Directive] = []
         for chain in found:
             own: list[Directive] = []
@@ -126,7 +128,7 @@ def _entry(
         formula = macros.expanded(chain.formula).strip()
     except InputError as error:
         return Entry(line, str(error), kind="unsupported")
-    if _DEFINES.search(formula):
+    if re.search(DEFINING_SIGN, formula):
         definition = Directive(line, "let", formula, latex=True)
         return Entry(line, formula, after(general, definition), "directive")
     notes = tuple(f'The remark "{remark}" was set aside.' for remark in chain.remarks)

@@ -13,6 +13,10 @@ _DEFINITION = re.compile(
 )
 _COMMAND = re.compile(r"\\[A-Za-z]+|\\.")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
+_ROW_END = re.compile(r"(?:\s|\\nonumber|\\notag)*\\\\(?:\s|\\nonumber|\\notag|\[[^\]]*\])*")
+_AWAITS_ARGUMENT = re.compile(
+    r"\\[cdt]?(?:frac|binom)\s*(?:\w|\\[A-Za-z]+|\{(?:[^{}]|\{[^{}]*\})*\})?\s*$"
+)
 _MOST_EXPANSIONS = 2_000
 _LONGEST_TEXT = 100_000
 
@@ -55,6 +59,11 @@ class Macros:
         names = (name for name, macro in self._known.items() if macro.body.strip() == body)
         return [re.escape(name) + "(?![A-Za-z])" for name in names]
 
+    def with_plain_row_ends(self, text: str) -> str:
+        """With `\\\\` for each macro that ends a row, and everything else at the same offset."""
+        ends = {name for name, macro in self._known.items() if _ROW_END.fullmatch(macro.body)}
+        return _COMMAND.sub(lambda c: "\\\\".ljust(len(c[0])) if c[0] in ends else c[0], text)
+
     def expanded(self, formula: str) -> str:
         position = expansions = 0
         while command := _COMMAND.search(formula, position):
@@ -73,6 +82,9 @@ class Macros:
             body = "".join(
                 f" {arguments[p]} " if p in arguments else p for p in re.split(r"(#\d)", body)
             )
-            formula = f"{formula[: command.start()]} {body} {formula[position:]}"
+            before = formula[: command.start()]
+            # A fraction takes the macro as its argument before the macro is expanded.
+            body = f"{{{body}}}" if _AWAITS_ARGUMENT.search(before) else body
+            formula = f"{before} {body} {formula[position:]}"
             position = command.start()
         return formula

@@ -1,6 +1,11 @@
 import pytest
 
 from nestsym.cli import run
+from nestsym.errors import InputError
+from nestsym.notation.text import statement_text
+from nestsym.reading.derivations import statement_entries
+from nestsym.reading.entries import read_entry
+from nestsym.reading.tex_files import tex_entries
 
 DERIVATION = """\
 # The two least fit countries
@@ -74,6 +79,13 @@ def test_nothing_is_checked_without_a_condition_or_name_that_could_not_be_read(c
     ]
 
 
+@pytest.mark.parametrize("line", ["let n be an integer", "let m = 1, n = 2", "let m, n > 0"])
+def test_no_name_in_a_definition_that_could_not_be_read_passes_for_a_variable(line):
+    *_, entry = statement_entries(f"{line}\nn^2 >= n")
+    with pytest.raises(InputError, match="line 1, which this depends on"):
+        read_entry(entry)
+
+
 def test_contradictory_conditions_are_reported_even_if_they_are_about_other_symbols(check_file):
     status, (result,) = check_file("assume y > 1, y < 0\nx = x")
     assert (status, result["verdict"]) == (1, "undecided")
@@ -115,6 +127,25 @@ def test_a_tex_file(check_file):
     ]
     assert results[0]["step"] == 2
     assert "by expanding" in results[0]["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("environment", "body", "read_as"),
+    [
+        ("multline", r"2a = b - \\ - c \times \\ \times h", ["2*a = b - c*h"]),
+        ("multline", r"2a = b \\ - c = h", ["2*a = b - c = h"]),
+        ("align", r"2a &= b \qquad b > 0 \\ &= c", ["2*a = b = c for b > 0"]),
+        ("align", r"2a &= b \\ &\quad + c \quad (b > 0) \\ &= h", ["2*a = b + c = h for b > 0"]),
+        ("align", r"2a &=& b \\ &=& c", ["2*a = b = c"]),
+        ("alignat", r"{2} 2a &< b &&< c \\ &< h &&+ 1", ["2*a < b < c < h + 1"]),
+        ("eqnarray", r"2a &=& b \nn -a &=& c", ["2*a = b", "-a = c"]),
+        ("equation", r"\frac1\kk = \kk \quad \text{for $k>0$}", ["1/(2*k) = 2*k for k > 0"]),
+    ],
+)
+def test_rows_and_macros_are_read_as_they_are_printed(environment, body, read_as):
+    macros = r"\newcommand{\nn}{\nonumber\\} \def\kk{2k} \iffalse \[ 1 = 2 \] \fi"
+    entries = tex_entries(rf"{macros} \begin{{{environment}}}{body} \end{{{environment}}}")
+    assert [statement_text(read_entry(entry).statement) for entry in entries] == read_as
 
 
 def test_a_macro_that_never_ends_is_skipped(check_file):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Place, ReadError
@@ -12,17 +13,18 @@ _IGNORED = (
     rf"[\s~{INVISIBLE}]+|%.*|\\[,;:!>\s]"
     r"|\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom|color)\s*\{[^{}]*\}"
     r"|\\(?:begin|end)\s*\{(?:split|aligned|gathered)\}|\\(?:left|right)\s*\."
-    r"|\\(?:q?quad|(?:neg)?(?:thin|med|thick)space|enspace|(?:display|text|script)style"
-    r"|(?:no)?limits|nonumber|notag|mathstrut|allowbreak|boxed|ensuremath|mathop|mathopen"
-    r"|mathclose|lefteqn|displaybreak|qedhere)(?![A-Za-z])"
+    r"|\\eqno\s*\([^()]*\)|\\(?:(?:neg)?(?:thin|med|thick)space|enspace"
+    r"|(?:display|text|script)style|(?:no)?limits|nonumber|notag|mathstrut|allowbreak|boxed"
+    r"|ensuremath|mathop|mathopen|mathclose|lefteqn|displaybreak|qedhere)(?![A-Za-z])"
 )
 _LEXEME = re.compile(
     rf"(?P<ignored>{_IGNORED})"
     r"|(?P<alignment>&|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?)|\\begin\{[a-z*]+\}"
     r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z]))"
     r"|\\(?:text(?:rm|normal|it|up)?|mbox)\s*\{(?P<words>[^{}]*)\}"
-    rf"|\\not\s*=|\\[A-Za-z]+|\\.|[<>:]=|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|(?s:.)"
+    rf"|\\not\s*=|(?<=\s)!=|\\[A-Za-z]+|\\.|[<>:]=|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|(?s:.)"
 )
+_INLINE = re.compile(r"\$([^$]+)\$")
 _SYNONYMS = {
     "<=": r"\le \leq \leqslant \leqq",
     ">=": r"\ge \geq \geqslant \geqq",
@@ -48,7 +50,9 @@ _SYNONYMS = {
     "|": r"\vert",
     "|<": r"\lvert",
     "|>": r"\rvert",
-    ",": r"\land \wedge ;",
+    ",": ";",
+    "∧": r"\land \wedge",
+    r"\quad": r"\qquad",
     "'": "′",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\binom": r"\dbinom \tbinom",
@@ -85,6 +89,15 @@ class Atom:
         return "".join(atom.spelling for atom in self.inside) or self.words or self.text
 
 
+def _text_atoms(source: str, at: int, start: int, end: int) -> Iterator[Atom]:
+    """The words of a `\\text` that stands `at` there, and the formulas among them."""
+    for formula in _INLINE.finditer(source, start, end):
+        yield Atom(r"\text", at, words=source[start : formula.start()].strip())
+        yield from latex_atoms(source, *formula.span(1))
+        start = formula.end()
+    yield Atom(r"\text", at, words=source[start:end].strip())
+
+
 def latex_atoms(source: str, start: int, end: int) -> tuple[Atom, ...]:
     groups: list[tuple[int, list[Atom]]] = [(start, [])]
     facing: dict[str, str] = {}
@@ -107,7 +120,7 @@ def latex_atoms(source: str, start: int, end: int) -> tuple[Atom, ...]:
             opened, inside = groups.pop()
             groups[-1][1].append(Atom("{", opened, tuple(inside)))
         elif lexeme["words"] is not None:
-            groups[-1][1].append(Atom(r"\text", at, words=lexeme["words"].strip()))
+            groups[-1][1].extend(_text_atoms(source, at, *lexeme.span("words")))
         else:
             text = "&" if lexeme["alignment"] else USUAL.get(text.replace(" ", ""), text)
             groups[-1][1].append(Atom(facing.get(text, text), at))

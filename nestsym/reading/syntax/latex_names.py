@@ -29,6 +29,10 @@ def _letter(atom: Atom) -> str | None:
     return atom.text[1:] if atom.text[1:] in LETTERS else None
 
 
+def is_letter(atom: Atom) -> bool:
+    return _letter(atom) is not None
+
+
 def take_letter(rest: deque[Atom]) -> str | None:
     """The letter, accented letter or word in `\\mathit` that comes next, if one does."""
     first = rest[0]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from nestsym.notation.names import GREEK
 from nestsym.reading.syntax.latex_atoms import Atom, latex_atoms
-from nestsym.reading.syntax.latex_names import take_argument, take_letter, take_marks
+from nestsym.reading.syntax.latex_names import is_letter, take_argument, take_letter, take_marks
+from nestsym.reading.syntax.nodes import EULER
 from nestsym.reading.syntax.tokens import PHRASE, SUPERSCRIPTS, Tokens
 
 FUNCTIONS = frozenset(
@@ -16,20 +17,30 @@ FUNCTIONS = frozenset(
 _OPERATORS = frozenset({"sum", "prod", "lim"})
 _RELATIONS = {"→": "to", r"\choose": "choose", r"\over": "over", r"\equiv": "equiv"}
 _UPRIGHT_D = r"\dd"
+_DIFFERENTIALS = ("d", _UPRIGHT_D, r"\partial")
 _WORDS = {*FUNCTIONS, "sqrt", "sum", "lim", "for", "and", "integer", "where"}
 _BARE_WORD = re.compile("|".join(sorted(_WORDS | {name for name in GREEK if len(name) > 3})))
 _DIGITS = frozenset("0123456789")
+# Packages define these to draw brackets around their argument.
+_DELIMITERS = ("abs", "floor", "ceil")
+_ENDINGS = (".", ",", ";", "&", r"\quad")
+_LABEL = re.compile(r"\{\s*(in|out|min|max)\s*\}|\{?\s*\\(math)?rm(?!\s*\{?e\s*\})")
+# In atoms: the d, and a letter with its accent, subscript and prime.
+_LONGEST_DIFFERENTIAL = 6
 
 
 def scan_latex(source: str, start: int, end: int) -> Tokens:
-    atoms = latex_atoms(source, start, end)
-    # A displayed formula ends with the punctuation of its sentence.
-    while atoms and (atoms[-1].text in ".,&" or atoms[-1].words in (".", ",", ";")):
-        atoms = atoms[:-1]
     scanner = _Scanner(source)
-    scanner.scan(atoms)
+    scanner.scan(_trimmed(latex_atoms(source, start, end)))
     scanner.tokens.mark_trailing_conditions()
     return scanner.tokens
+
+
+def _trimmed(atoms: Sequence[Atom]) -> Sequence[Atom]:
+    """Without the punctuation of the sentence, or a box around the whole."""
+    while atoms and (atoms[-1].words or atoms[-1].text) in _ENDINGS:
+        atoms = atoms[:-1]
+    return _trimmed(atoms[0].inside) if len(atoms) == 1 and atoms[0].inside else atoms
 
 
 def _upright(atoms: Sequence[Atom]) -> deque[Atom]:
@@ -43,7 +54,7 @@ def _upright(atoms: Sequence[Atom]) -> deque[Atom]:
         elif atom.text == r"\mathrm" and rest and _has_command(rest[0].spelling):
             word = rest.popleft().spelling
         if word in ("d", "e"):
-            atom = Atom(_UPRIGHT_D if word == "d" else r"\euler", atom.at)
+            atom = Atom(_UPRIGHT_D if word == "d" else EULER, atom.at)
         elif _has_command(word):
             atom = (
                 Atom(r"\text", atom.at, words=word)
@@ -87,11 +98,12 @@ class _Scanner:
         name = take_marks(self.tokens, letter, rest)
         is_word = first.text == r"\mathrm" and len(letter) > 1
         is_operator = self.tokens.source.startswith(r"\operatorname", first.at)
-        if is_operator or (is_word and rest and rest[0].text in ("(", "[", "⦃")):
+        acts = bool(rest) and (rest[0].text in ("(", "[", "⦃", "{") or is_letter(rest[0]))
+        if is_operator or (is_word and acts):
             raise self.tokens.error(f"{letter} is not a known function", first.at)
         raised = bool(rest) and rest[0].text[0] in "^" + SUPERSCRIPTS
         is_euler = name == "e" and raised and first.text != r"\mathit"
-        self.tokens.add("NAME", r"\euler" if is_euler else name, first.at)
+        self.tokens.add("NAME", EULER if is_euler else name, first.at)
         return True
 
     def _other(self, atom: Atom, rest: deque[Atom]) -> None:
@@ -106,13 +118,20 @@ class _Scanner:
         elif text[0] in SUPERSCRIPTS:
             tokens.superscript(text, at)
         elif text == "&":
-            tokens.is_broken |= tokens.after_operand
+            tokens.gap = "break"
+        elif text == r"\quad":
+            tokens.gap = tokens.gap or "space"
+        elif text == "!=":
+            raise tokens.error(r"is this a factorial? Write \neq, or no space before the !", at)
         elif text == "!":
             tokens.add("POSTFIX", text, at)
         elif text in ("|<", "|>"):
             (tokens.begin if text == "|<" else tokens.end)("|", at)
         elif text in _RELATIONS:
             tokens.add("RELATION", _RELATIONS[text], at)
+        elif command in _DELIMITERS and rest and rest[0].text == "{":
+            tokens.add("CALL", command, at)
+            self._group(rest.popleft())
         elif command in FUNCTIONS or command in _OPERATORS or text == "√":
             tokens.add("PREFIX", command or text, at)
         elif method := getattr(self, f"_command_{command}", None):
@@ -135,6 +154,9 @@ class _Scanner:
         if argument.text == r"\frac":
             parts = (take_argument(tokens, argument, rest) for _ in range(2))
             argument = Atom("{", argument.at, (argument, *parts))
+        is_on_letter = tokens.last == "NAME" and tokens.items[-1] != EULER
+        if is_on_letter and _LABEL.match(tokens.source, argument.at):
+            raise tokens.error("a label is supported only as a subscript", argument.at)
         if tokens.last == "SET":
             tokens.items[-1] = tokens.items[-1].update(value=tokens.items[-1] + argument.spelling)
         elif argument.spelling in ("+", "-"):
@@ -145,7 +167,7 @@ class _Scanner:
 
     def _take_differential(self, rest: deque[Atom]) -> tuple[str, int] | None:
         """The x of a dx that comes next."""
-        if len(rest) < 2 or rest[0].text not in ("d", _UPRIGHT_D, r"\partial"):
+        if len(rest) < 2 or rest[0].text not in _DIFFERENTIALS:
             return None
         mark = rest.popleft()
         if letter := take_letter(rest):
@@ -158,33 +180,35 @@ class _Scanner:
         self.tokens.add("DIFFERENTIAL", variable, at)
 
     def _command_int(self, atom: Atom, _: deque[Atom]) -> None:
-        self.tokens.enter("∫", atom.at)
         self.tokens.add("INTEGRAL", "", atom.at)
+        self.tokens.enter("∫", atom.at)
 
     def _command_frac(self, atom: Atom, rest: deque[Atom]) -> None:
         above, below = (take_argument(self.tokens, atom, rest) for _ in range(2))
         top = list(_upright(above.content))
         if self._derivative(atom, deque(top), _upright(below.content)):
             return
-        variable = None
-        for split in range(len(top) if self.tokens.innermost == "∫" else 0)[-6:]:
+        splits = range(len(top) if self.tokens.innermost == "∫" else 0)
+        for split in splits[-_LONGEST_DIFFERENTIAL:]:
             ending = deque(top[split:])
             if (variable := self._take_differential(ending)) and not ending:
                 above = Atom("{", above.at, tuple(top[:split]) or (Atom("1", above.at),))
-                break
-            variable = None
+                self._pair("frac", atom, above, below)
+                self._end_integral(*variable)
+                return
         self._pair("frac", atom, above, below)
-        if variable:
-            self._end_integral(*variable)
 
     def _derivative(self, atom: Atom, top: deque[Atom], bottom: deque[Atom]) -> bool:
         """d/dx, d^2/dx^2 or df/dx, as operators before what they act on."""
         if not top or not bottom or (sign := top.popleft().text) != bottom[0].text:
             return False
+        if sign not in _DIFFERENTIALS or len(bottom) == 1 or bottom[1].text in "+-*/^_'!":
+            return False
         variable = self._take_differential(bottom)
         order = "".join(part.spelling for part in bottom)
         if variable is None or not re.fullmatch(r"(\^[2-9])?", order):
-            return False
+            cause = r"only d/dx to d^9/dx^9 can be read; if d is a factor, write d \cdot"
+            raise self.tokens.error(cause, atom.at)
         if order != "".join(top.popleft().spelling for _ in range(min(len(bottom), len(top)))):
             raise self.tokens.error("the orders of this derivative do not match", atom.at)
         if top:

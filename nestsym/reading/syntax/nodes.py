@@ -8,6 +8,8 @@ from nestsym.errors import InputError
 
 LONGEST_STATEMENT = 20_000
 DEEPEST_NESTING = 60
+# The name of Euler's number in a tree; `e` is a variable.
+EULER = r"\euler"
 _SHOWN_BESIDE = 70
 
 

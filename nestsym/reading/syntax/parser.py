@@ -139,7 +139,11 @@ class _Nodes(Transformer_NonRecursive[Token, Node]):
         for signs, factors in runs:
             product = scopes.Product(factors, self.functions)
             if bound and bound & names_in(product.node):
-                raise product.node.refused("is this inside the sum or limit? Use brackets")
+                raise product.node.refused(
+                    "is this inside the sum, limit or integral? Use brackets"
+                )
+            if "-" in signs:
+                scopes.check_braces(product.node, "terms")
             bound |= product.bound
             terms.append(self._signed(signs[bool(terms) :], product.node))
         between = "".join(signs[0] for signs, _ in runs[1:])
@@ -167,6 +171,7 @@ class _Nodes(Transformer_NonRecursive[Token, Node]):
     def scripted(self, base: Node, *scripts: Node) -> Node:
         if base.kind == "prefix":
             return Node("prefix", base.place, base.text, base.args + scripts)
+        scopes.check_braces(base, "terms", "factors", "negative")
         for previous, script in zip((None, *scripts), scripts, strict=False):
             if script.text == "_":
                 raise script.refused("only a letter can have a subscript")

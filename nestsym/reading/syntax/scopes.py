@@ -3,10 +3,13 @@
 import re
 from collections import deque
 from collections.abc import Sequence, Set
+from itertools import pairwise
 
-from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Node, call
+from nestsym.reading.syntax.nodes import DEEPEST_NESTING, EULER, Node, call, names_in
 
-VISIBLE_BRACKETS = ("()", "[]", "⦃⦄")
+_VISIBLE_BRACKETS = ("()", "[]", "⦃⦄")
+_DERIVATIVES = ("d/d", "∂/∂")
+_CIRCULAR = ("sin", "cos", "tan", "sinh", "cosh")
 _EXPLICIT_SPACE = re.compile(r"(\\[,;: ]|~|quad)\s*$")
 
 
@@ -27,7 +30,18 @@ def _brackets(factor: Node) -> Node | None:
     base = _base(factor)
     while base.kind == "group" and base.text == "{}" and len(base.args) == 1:
         base = base.args[0]
-    return base if base.kind == "group" and base.text in VISIBLE_BRACKETS else None
+    return base if base.kind == "group" and base.text in _VISIBLE_BRACKETS else None
+
+
+def check_braces(node: Node, *kinds: str) -> None:
+    """`{a + b}^2` is printed as a + b², so its braces must not hold one of these `kinds`."""
+    if node.text == "{}" and node.args[0].kind in kinds and node.args[0].text != "/":
+        raise node.refused("these braces are not printed, so do they group? Use brackets")
+
+
+def _is_multiple(angle: Node) -> bool:
+    """As the bracket of cos (n + 1)θ."""
+    return angle.kind == "terms" and any(not names_in(term) for term in angle.args)
 
 
 def _is_plain(node: Node) -> bool:
@@ -69,13 +83,26 @@ class Product:
                 self._check_juxtaposition(factors[-1], self.rest[0], signs[-1:])
                 signs += "*"
             factors.append(self._factor())
-        return Node("factors", factors[0].place, signs, tuple(factors)) if signs else factors[0]
+        if not signs:
+            return factors[0]
+        for factor in factors:
+            check_braces(factor, "terms")
+        return Node("factors", factors[0].place, signs, tuple(factors))
 
     def _check_juxtaposition(self, left: Node, right: Node, sign_before: str) -> None:
         if sign_before == "/":
             raise right.refused("is this factor above or below the slash? Use brackets")
         if left.kind == "power" and left.text == "^":
             raise right.refused("is this factor part of the exponent? Use brackets or *")
+        check_braces(right, "negative")
+        touches = right.kind == "name" and right.place.source[right.place.offset - 1] == ")"
+        if (
+            touches
+            and left.kind == "call"
+            and left.text in _CIRCULAR
+            and _is_multiple(left.args[0])
+        ):
+            raise right.refused(r"is this factor part of the angle? Use brackets or \cdot")
         if left.kind == "number" and _base(right).kind == "number":
             raise right.refused("an operator is missing between two numbers")
         if (
@@ -98,9 +125,10 @@ class Product:
             return first
         if not self.rest:
             raise first.refused("this needs something to act on")
-        if first.text.startswith(("d/d", "∂/∂")):
+        if first.text.startswith(_DERIVATIVES):
             return self._derivative(first)
         if first.text.startswith("∫"):
+            self.bound.add(first.text[1:])
             return integral(first, self._product(), Node("name", first.place, first.text[1:]))
         if first.text in ("sum", "prod", "lim"):
             node = (_limit if first.text == "lim" else _range)(first, self._product())
@@ -121,6 +149,9 @@ class Product:
             raise operator.refused("a derivative cannot have a subscript or an exponent")
         if len(self.rest) > 1 and self.rest[0] is _brackets(self.rest[0]):
             raise self.rest[1].refused("is this factor differentiated too? Use brackets")
+        for before, factor in pairwise(self.rest):
+            if factor.text.startswith(_DERIVATIVES) and before.kind != "prefix":
+                raise factor.refused("is this derivative differentiated again? Use brackets")
         variable = Node("name", operator.place, operator.text[3:])
         # Under d/dx a lone y would be a function of x; under ∂/∂x it is held fixed.
         function = "d/d" if operator.text[0] == "d" else "diff"
@@ -152,7 +183,7 @@ class Product:
             factor = self.rest.popleft()
             place, letter = _base(factor).place, _base(factor)
             spaced = _EXPLICIT_SPACE.search(place.source[max(place.offset - 20, 0) : place.offset])
-            clear = letter.kind == "name" and letter.text != r"\euler" and not spaced
+            clear = letter.kind == "name" and letter.text != EULER and not spaced
             if not clear or operator.text == "√" or factors[0].kind in ("group", "call"):
                 raise factor.refused("is this factor part of the argument? Use brackets")
             factors.append(factor)

@@ -29,6 +29,7 @@ _SUBSCRIPT = re.compile(
     rf"_\{{([A-Za-z0-9]+)\}}|_([A-Za-z0-9]+|[^\W_])|([{SUBSCRIPTS}]+|(?<![\x00-\x7f])[0-9]+)"
 )
 _PRIMES = re.compile("['′]*")
+_HAS_FACTORIAL = re.compile(r"!(?!=)|^\s*[0-9]+!=")
 _CALLED = re.compile(r"\s*\(")
 
 
@@ -70,6 +71,8 @@ def _add(tokens: Tokens, lexeme: re.Match[str], end: int) -> int:
         tokens.add("_POWER", text, at)
     elif text == "!":
         tokens.add("POSTFIX", text, at)
+    elif text == "!=" and tokens.source[at - 1].strip() and _HAS_FACTORIAL.search(tokens.source):
+        raise tokens.error("is this a factorial? Put a space before or after the !", at)
     elif text == "√":
         tokens.add("PREFIX", text, at)
     elif text == "$":

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Literal
 
 from lark import Token
 
@@ -26,6 +27,7 @@ SIGNS = {
     "<": ("RELATION", "<"),
     ">": ("RELATION", ">"),
     ",": ("_COMMA", ","),
+    "∧": ("_COMMA", "and"),
     "∞": ("NAME", "oo"),
     "∈": ("IN", "in"),
     "ℤ": ("SET", "Z"),
@@ -38,6 +40,7 @@ PHRASE = re.compile(
     rf"|(?:(?:is|are)\s+)?(?:an?\s+)?(?P<KIND>{'|'.join(KINDS)})s?\b|(?P<IN>in)\b"
 )
 _OPERAND_ENDS = frozenset({"NUMBER", "NAME", "MATH", "CLOSE", "POSTFIX", "DIFFERENTIAL", "SET"})
+_OPERAND_STARTS = frozenset({"NUMBER", "NAME", "OPEN", "PREFIX", "CALL", "PAIR", "INTEGRAL"})
 _STATING = ("RELATION", "IN", "KIND")
 # Unicode and LaTeX disagree on which shape is the plain one.
 _VARIANTS = {"ε": "epsilon", "ϵ": "epsilon", "λ": "lambda", "Λ": "Lambda", "∆": "Delta"}
@@ -71,9 +74,15 @@ def _may_be_in_condition(token: Token, before: Token) -> bool:
     return token != "=" and token.type in ("OPEN", "CLOSE", "SET", "_COMMA", *_STATING)
 
 
-def _encloses(tokens: list[Token]) -> bool:
-    depths = accumulate((token.type == "OPEN") - (token.type == "CLOSE") for token in tokens)
-    return all(list(depths)[:-1])
+def _depths(tokens: list[Token]) -> list[int]:
+    """How many brackets are open after each token."""
+    return list(accumulate((token.type == "OPEN") - (token.type == "CLOSE") for token in tokens))
+
+
+def _is_bracketed_relation(tokens: list[Token]) -> bool:
+    *inside, _ = zip(tokens, _depths(tokens), strict=True)
+    stating = any(token.type in _STATING and depth == 1 for token, depth in inside)
+    return stating and all(depth for _, depth in inside)
 
 
 class Tokens:
@@ -83,8 +92,8 @@ class Tokens:
         self.source = source
         self.items: list[Token] = []
         self.open: list[tuple[str, int]] = []
-        # Whether a row or a column has ended since the last token, which was an operand.
-        self.is_broken = False
+        # What has come since the last token: the end of a row or a column, or a wide space.
+        self.gap: Literal["", "break", "space"] = ""
 
     def __iter__(self) -> Iterator[Token]:
         if self.open:
@@ -112,25 +121,31 @@ class Tokens:
         return self.open[-1][0] if self.open else ""
 
     def add(self, kind: str, value: str, at: int) -> None:
-        if self.is_broken and kind in (
-            "NUMBER",
-            "NAME",
-            "OPEN",
-            "PREFIX",
-            "CALL",
-            "PAIR",
-            "INTEGRAL",
-        ):
-            raise self.error(r"is this a new formula, or a factor? For a product, use \times", at)
-        self.is_broken = False
-        if kind == "RELATION" and self.last == "_COMMA" and self.source[:at].rstrip().endswith("&"):
-            self.items.pop()
+        gap, self.gap = self.gap, ""
+        if gap == "break":
+            self._continue_row(kind, value, at)
+        elif gap == "space" and self.after_operand and not self.open and self._has("RELATION"):
+            if value == "-":
+                raise self.error("is this a new formula, or a term? Write a comma, or no space", at)
+            if kind in _OPERAND_STARTS:
+                self.items.append(Token("_COMMA", ",", at))
         # "x > 0, and y > 0", "x = 1, for y > 0" and "for x > 0 with y > 0" are all one list.
         if kind in ("_COMMA", "_FOR") and self.last == "_COMMA" and value.isalpha():
             self.items.pop()
-        if kind == "_FOR" and any(token.type == "_FOR" for token in self.items):
+        if kind == "_FOR" and self._has("_FOR"):
             kind = "_COMMA"
         self.items.append(Token(kind, value, at))
+
+    def _has(self, kind: str) -> bool:
+        return any(token.type == kind for token in self.items)
+
+    def _continue_row(self, kind: str, value: str, at: int) -> None:
+        if self.after_operand and kind in _OPERAND_STARTS:
+            raise self.error(r"is this a new formula, or a factor? For a product, use \times", at)
+        # Some journals print the sign at the end of one row and again at the start of the next.
+        is_repeated = kind in ("SIGN", "TIMES", "RELATION") and self.items[-1:] == [value]
+        if is_repeated or (kind == "RELATION" and self.last == "_COMMA"):
+            self.items.pop()
 
     def phrase(self, match: re.Match[str], at: int) -> None:
         assert match.lastgroup is not None
@@ -142,8 +157,9 @@ class Tokens:
         self.open.append((opener, at))
 
     def begin(self, opener: str, at: int) -> None:
-        self.enter("interval" if self.last == "IN" and opener in "([" else opener, at)
+        is_interval = self.last == "IN" and opener in "(["
         self.add("OPEN", opener, at)
+        self.enter("interval" if is_interval else opener, at)
 
     def end(self, closer: str, at: int) -> None:
         if self.innermost == "∫":
@@ -179,23 +195,23 @@ class Tokens:
 
     def mark_trailing_conditions(self) -> None:
         """In `x/x = 1, \\quad x > 0` and `x/x = 1 \\quad (x > 0)`, the last part is a condition."""
-        if any(token.type == "_FOR" for token in self.items):
+        items = self.items
+        if self._has("_FOR"):
             return
-        simple = len(self.items)
-        while simple and _may_be_in_condition(self.items[simple - 1], self.items[simple - 2]):
+        simple = len(items)
+        while simple and _may_be_in_condition(items[simple - 1], items[simple - 2]):
             simple -= 1
-        last_relation = max((k for k, t in enumerate(self.items) if t.type in _STATING), default=0)
-        depth, has_claim = 0, False
-        for place, token in enumerate(self.items[:last_relation]):
-            if place >= simple and depth == 0 and has_claim:
-                mark = token.update(type="_FOR")
-                if token.type == "_COMMA" and token == ",":
-                    self.items[place] = mark
-                    return
-                if token == "(" and _encloses(self.items[place:]):
-                    self.items.insert(place, mark)
-                    return
-            depth += (token.type == "OPEN") - (token.type == "CLOSE")
+        last_relation = max((k for k, t in enumerate(items) if t.type in _STATING), default=0)
+        has_claim = False
+        for place, depth in enumerate(_depths(items[:last_relation])):
+            token = items[place]
+            if has_claim and depth == 0 and token == "," and place >= simple:
+                items[place] = token.update(type="_FOR")
+                return
+            if has_claim and depth == 1 and token == "(" and _is_bracketed_relation(items[place:]):
+                start = place - (items[place - 1].type == "_COMMA")
+                items[start:place] = [token.update(type="_FOR")]
+                return
             has_claim |= depth == 0 and token.type == "RELATION"
 
     def superscript(self, characters: str, at: int) -> None:
