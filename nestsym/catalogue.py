@@ -2,10 +2,11 @@
 
 import re
 import runpy
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from difflib import get_close_matches
 from functools import cache, partial
 from importlib import import_module
@@ -61,9 +62,8 @@ def file_entries(path: Path) -> list[Entry]:
         raise InputError(f"{path}: no such file")
     name = f"claims in {path.resolve()}"
     try:
-        runpy.run_path(str(path), run_name=name)
-    except (Exception, SystemExit) as error:
-        raise _fault_in(path, error) from error
+        with _users_code(path):
+            runpy.run_path(str(path), run_name=name)
     finally:
         entries = MADE_BY.pop(name, [])
     for entry in entries:
@@ -73,12 +73,17 @@ def file_entries(path: Path) -> list[Entry]:
     return _distinct(entries, path)
 
 
-def _fault_in(path: Path, error: BaseException) -> InputError:
-    """An exception in a user's file, as a message with the line."""
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-    place = f"{path}, line {lines[-1]}" if lines else str(path)
-    return InputError(f"{place}: {type(error).__name__}: {error}")
+@contextmanager
+def _users_code(path: Path) -> Iterator[None]:
+    """What it prints is kept out of the results, and a fault in it is a message with the line."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        place = f"{path}, line {lines[-1]}" if lines else str(path)
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
 
 
 def claim(name: str) -> Entry:
@@ -107,23 +112,12 @@ def select(names: Iterable[str | Path | Entry]) -> list[Entry]:
     return list(dict.fromkeys(chosen))
 
 
-@contextmanager
-def _naming_faults(entry: Entry) -> Iterator[None]:
-    """A fault in a user's own proof or experiment becomes a message."""
-    try:
-        yield
-    except Exception as error:
-        if entry.source is None or isinstance(error, InputError):
-            raise
-        raise _fault_in(entry.source, error) from error
+def _run_on(entry: Entry, work: Callable[[Entry], _Outcome]) -> _Outcome:
+    with _users_code(entry.source) if entry.source else nullcontext():
+        return work(entry)
 
 
-def check_entry(entry: Entry, digits: int = DEFAULT_DIGITS) -> Result:
-    with _naming_faults(entry):
-        return judge(entry, digits)
-
-
-def with_corrections(entries: Iterable[Entry]) -> list[Entry]:
+def _with_corrections(entries: Iterable[Entry]) -> list[Entry]:
     """The entries, and beside each erratum its correction."""
     pairs = ((e.corrects, e, e.correction) if isinstance(e, Claim) else (e,) for e in entries)
     return list(dict.fromkeys(filter(None, (entry for pair in pairs for entry in pair))))
@@ -132,7 +126,7 @@ def with_corrections(entries: Iterable[Entry]) -> list[Entry]:
 def verify(*names: str | Path | Entry, digits: int = DEFAULT_DIGITS) -> list[Result]:
     """Check claims, papers or files of claims. A file is run as Python."""
     checked_digits(digits, MOST_DIGITS)
-    return [check_entry(entry, digits) for entry in select(names)]
+    return [_run_on(entry, lambda chosen: judge(chosen, digits)) for entry in select(names)]
 
 
 def latex(*names: str | Path | Entry, style: str = "formula") -> str:
@@ -160,8 +154,7 @@ def for_each(
         outcomes: list[_Outcome] = []
         for entry in entries:
             progress(f"{entry.id} ({len(outcomes) + 1} of {len(entries)})")
-            with _naming_faults(entry):
-                outcomes.append(work(entry))
+            outcomes.append(_run_on(entry, work))
         return outcomes
     return from_both_ends(partial(_by_name, work), [entry.id for entry in entries], progress)
 
@@ -169,9 +162,9 @@ def for_each(
 def _explained(entry: Entry) -> "Explanation":
     from nestsym.report.explanations import explain
 
-    return explain(check_entry(entry))
+    return explain(judge(entry, DEFAULT_DIGITS))
 
 
 def explanations(names: Iterable[str], progress: Callable[[str], None]) -> list["Explanation"]:
     """The named claims, checked and laid out for reading. An erratum comes with its correction."""
-    return for_each(_explained, with_corrections(select(names)), progress)
+    return for_each(_explained, _with_corrections(select(names)), progress)

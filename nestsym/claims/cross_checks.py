@@ -10,7 +10,7 @@ import mpmath
 from flint import arb, ctx
 
 from nestsym.claims.entries import Experiment, Values
-from nestsym.claims.extrapolation import estimate_limit
+from nestsym.claims.extrapolation import DECIDE_BY, estimate_limit
 from nestsym.claims.numerical import NumericalEvaluation, from_mpmath, to_mpmath
 from nestsym.claims.sampling import cases
 from nestsym.digits import bits_for
@@ -22,6 +22,12 @@ DEFAULT_DIGITS = 50
 MOST_DIGITS = 1000
 _CASES = 8
 _GUARD_DIGITS = 30
+# A trajectory keeps every step up to here, and later ones this close to a multiple of DECIDE_BY.
+_ALL_KEPT, _KEPT_BESIDE = 1100, 4
+
+
+def _least(reached: int, so_far: int | None) -> int:
+    return reached if so_far is None else min(reached, so_far)
 
 
 @dataclass
@@ -37,10 +43,10 @@ class CrossCheck:
     def count(self, reached: int, slow: bool) -> None:
         if slow:
             self.slow_cases += 1
-            self.slow_digits = min(reached, self.slow_digits or reached)
+            self.slow_digits = _least(reached, self.slow_digits)
         else:
             self.cases += 1
-            self.digits = min(reached, self.digits or reached)
+            self.digits = _least(reached, self.digits)
 
     def as_json(self) -> dict[str, int | None]:
         slow = {"slow_cases": self.slow_cases, "slow_digits": self.slow_digits}
@@ -70,7 +76,7 @@ def cross_check(statement: Statement, experiment: Experiment | None, digits: int
                 report.disagreement = case.values
                 break
             for slow, reached in (evaluation.least_digits or {False: digits}).items():
-                report.count(int(reached), slow)
+                report.count(max(int(reached), 0), slow)
     return report
 
 
@@ -86,8 +92,8 @@ def settled_value(value_at: Callable[[int], Any]) -> Any:
 class Trajectory:
     """The steps of an iteration, run as far as they are asked for: `Trajectory(start)[n]`.
 
-    `start` makes a new iterator. Of the late steps, only those near a multiple of 512 are kept:
-    limits are estimated from those.
+    `start` makes a new iterator. Of the late steps, only those that limits are estimated from
+    are kept.
     """
 
     def __init__(self, start: Callable[[], Iterator[Any]]) -> None:
@@ -104,6 +110,7 @@ class Trajectory:
         while step not in self._kept:
             index, state = next(self._running)
             self._next = index + 1
-            if index <= 1100 or index == step or (index + 4) % 512 <= 8:
+            is_beside = (index + _KEPT_BESIDE) % DECIDE_BY <= 2 * _KEPT_BESIDE
+            if index <= _ALL_KEPT or index == step or is_beside:
                 self._kept[index] = state
         return self._kept[step]

@@ -93,6 +93,12 @@ def defining_equations(item: Definition | Term) -> tuple[Term, ...]:
     return item.equations or (defining,)
 
 
+def _flattened(formulas: Any) -> tuple[Any, ...]:
+    if not isinstance(formulas, Iterable) or isinstance(formulas, Term | str):
+        return (formulas,)
+    return tuple(formula for item in formulas for formula in _flattened(item))
+
+
 @dataclass(eq=False, repr=False)
 class Claim(Entry, Citable):
     """`statement` holds for all values of its symbols that meet `given`.
@@ -117,10 +123,13 @@ class Claim(Entry, Citable):
     # Produces the right side from the model, to be compared with the one that is stated.
     derivation: Callable[[], Term] | None = None
     comparison: Script | None = None
+    # Seconds for each search. A claims file gets a default; the catalogue has no clock.
+    timeout: float | None = None
 
     def __post_init__(self) -> None:
-        groups = ([item] if isinstance(item, Term) else item for item in self.given)
-        formulas = [formula for group in groups for formula in group]
+        formulas, self.requires = _flattened(self.given), _flattened(self.requires)
+        if self.timeout is not None and not self.timeout > 0:
+            raise InputError(f"{self.id}: the timeout must be above 0, in seconds")
         for formula in (*formulas, *self.requires, self.statement):
             if not isinstance(formula, Term) or formula.sort is not BOOL:
                 raise InputError(

@@ -8,7 +8,8 @@ from flint import arb
 
 from nestsym.kernel.values import Unknown
 
-_DECIDE_BY = 512
+# By this step, a sequence that does not converge geometrically is taken to be slow.
+DECIDE_BY = 512
 _MOST_STEPS = 1 << 17
 
 
@@ -41,10 +42,9 @@ def estimate_limit(value_at: Callable[[int], arb], digits: int) -> Estimate:
         still = shared > digits + 2 or (
             geometric and shared + 1.9 * (shared - reached) > digits + 4
         )
-        slow = steps >= _DECIDE_BY and not geometric
-        if (still or slow) and agreement(value_at(steps + 1), current, arb(1)) < min(
-            shared, digits
-        ) - 1:
+        slow = steps >= DECIDE_BY and not geometric
+        expected = min(shared, digits) - 1
+        if (still or slow) and agreement(value_at(steps + 1), current, arb(1)) < expected:
             raise Unknown("the sequence alternates")
         if still:
             return Estimate(arb(current.mid(), arb(10) ** -digits), slow=False)

@@ -1,14 +1,21 @@
 """From an entry to its verdict: run its proof or its counterexample, and let the kernel decide."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 from nestsym.claims.cross_checks import DEFAULT_DIGITS, cross_check, precision
 from nestsym.claims.entries import Claim, Defines, Entry, Values
 from nestsym.claims.points import point_of
-from nestsym.claims.proving import FAILURES, claims_used, proof_of, prove_at_point, run_script
+from nestsym.claims.proving import (
+    FAILURES,
+    claims_used,
+    in_time,
+    proof_of,
+    prove_at_point,
+    run_script,
+)
 from nestsym.claims.refuting import (
     diagnose,
     point_words,
@@ -60,13 +67,14 @@ def _derive(claim: Claim) -> Term | None:
 
 
 def _establish(claim: Claim) -> Result:
-    proved, example = proof_of(claim), _example(claim)
-    cites = proved.theorem.cites
+    proved = proof_of(claim)
+    example = in_time(claim, partial(_example, claim), claim.example_proof)
     if claim.requires:
         if claim.counterexample is None:
             raise ProofFailed("`requires` needs a counterexample that shows the conditions needed")
         point = point_of(claim.counterexample)
-        theorem, _ = prove_at_point(claim.printed.fails_at(point), claim.refutation)
+        showing = partial(prove_at_point, claim.printed.fails_at(point), claim.refutation)
+        theorem, _ = in_time(claim, showing, claim.refutation)
         exception = Instance(point, theorem)
         conditions = tuple(claim.requires)
         verdict = verdicts.conditional(
@@ -80,41 +88,45 @@ def _establish(claim: Claim) -> Result:
         point=claim.counterexample,
         proof=proved.proof,
         uses=claims_used(proved.proof),
-        cites=tuple(sorted(cites)),
+        cites=tuple(sorted(proved.theorem.cites)),
         derived=_derive(claim),
     )
+
+
+def _sought(search: Callable[..., Result | None], claim: Claim, hints: object) -> Result | None:
+    with suppress(*FAILURES):
+        return in_time(claim, partial(search, claim, hints))
+    return None
 
 
 def _judge_claim(claim: Claim, digits: int) -> Result:
     if claim.counterexample is not None and not claim.requires:
         try:
-            return refute(claim, claim.counterexample)
+            return in_time(claim, partial(refute, claim, claim.counterexample), claim.refutation)
         except FAILURES as failure:
             return Result(claim, Verdict.UNDECIDED, f"the counterexample does not check: {failure}")
     points: list[Point] = []
-    if claim.proof is None and not claim.requires:
+    is_open = claim.proof is None and not claim.requires
+    if is_open:
         from nestsym.provers.recurrences.failures import some_points
 
         points = some_points(claim.printed)
-        if refuted := refute_early(claim, points):
+        if refuted := _sought(refute_early, claim, points):
             return refuted
     compared = cross_check(claim.provable, claim.cross_check, digits)
     if compared.disagreement is not None:
-        where = point_words(compared.disagreement)
-        unsettled = Result(claim, Verdict.UNDECIDED, f"the cross-check disagrees at {where}")
-        if claim.proof is None:
-            unsettled = diagnose(claim, points, unsettled)
-        if unsettled.verdict is Verdict.REFUTED:
-            return unsettled
-        return search_counterexample(claim, compared.disagreement) or unsettled
+        diagnosis = _sought(diagnose, claim, points) if is_open else None
+        if diagnosis and diagnosis.verdict is Verdict.REFUTED:
+            return diagnosis
+        reason = f"the cross-check disagrees at {point_words(compared.disagreement)}"
+        refuted = _sought(search_counterexample, claim, compared.disagreement)
+        return refuted or diagnosis or Result(claim, Verdict.UNDECIDED, reason)
     try:
         result = _establish(claim)
     except FAILURES as failure:
-        evidence = compared.cases + compared.slow_cases
-        unsettled = Result(
-            claim, Verdict.SUPPORTED if evidence else Verdict.UNDECIDED, str(failure)
-        )
-        result = diagnose(claim, points, unsettled) if claim.proof is None else unsettled
+        verdict = Verdict.SUPPORTED if compared.cases + compared.slow_cases else Verdict.UNDECIDED
+        diagnosis = _sought(diagnose, claim, points) if is_open else None
+        result = diagnosis or Result(claim, verdict, str(failure))
     if result.verdict is not Verdict.REFUTED:
         result.cross_check = compared
     return result

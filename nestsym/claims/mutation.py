@@ -10,7 +10,7 @@ from nestsym.claims.cross_checks import precision
 from nestsym.claims.entries import Claim, Entry
 from nestsym.claims.numerical import NumericalEvaluation
 from nestsym.claims.points import point_of
-from nestsym.claims.proving import FAILURES, is_established, run_script
+from nestsym.claims.proving import FAILURES, is_established, prove_as
 from nestsym.claims.sampling import cases
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
@@ -128,7 +128,7 @@ def _falsity(mutant: Statement, claim: Claim) -> str | None:
 
 def _is_proved(mutant: Statement, claim: Claim) -> bool:
     try:
-        run_script(mutant.formula, claim.proof)
+        prove_as(claim, mutant.formula)
     except (*FAILURES, LookupError, ValueError):
         # A script that takes its goal apart may find that the mutant has another shape.
         return False

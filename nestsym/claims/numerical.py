@@ -10,7 +10,7 @@ from typing import Any
 import mpmath
 from flint import arb, ctx, fmpq
 
-from nestsym.claims.extrapolation import agreement, estimate_limit
+from nestsym.claims.extrapolation import DECIDE_BY, agreement, estimate_limit
 from nestsym.kernel.definitions import Definition
 from nestsym.kernel.evaluation import Evaluation, Scope
 from nestsym.kernel.language.limits import EVENTUALLY, LIMIT, SERIES, TENDS_TO, TENDS_TO_INFINITY
@@ -21,7 +21,7 @@ from nestsym.kernel.values import Grid, Unknown
 from nestsym.rationals import as_fmpq
 
 # An extrapolated limit that agrees to fewer digits than this is a disagreement.
-LEAST_SLOW_DIGITS = 3
+_LEAST_SLOW_DIGITS = 3
 _SAMPLED_RANGE = 5
 
 
@@ -37,8 +37,7 @@ def from_mpmath(value: Any) -> Any:
         return arb(((-1) ** sign * int(mantissa), int(exponent))) * arb(1, (1, -ctx.prec))
     if isinstance(value, bool | arb | Grid):
         return value
-    number = as_term(value).value
-    return as_fmpq(number)
+    return as_fmpq(as_term(value).value)
 
 
 def to_mpmath(value: Any) -> Any:
@@ -96,7 +95,7 @@ class NumericalEvaluation(Evaluation):
             return self.compare(Eq, self._limit(lambda n: values[0](n + 1)), values[1])
         if op is TENDS_TO_INFINITY:
             reciprocal = self._limit(lambda n: 1 / values[0](n))
-            return self.compare(Eq, reciprocal, fmpq(0)) and bool(values[0](fmpq(512)) > 0)
+            return self.compare(Eq, reciprocal, fmpq(0)) and bool(values[0](fmpq(DECIDE_BY)) > 0)
         if op is SERIES:
             return self._limit(lambda last: self.apply(SUM, [*values, last]))
         if op is EVENTUALLY:
@@ -142,7 +141,7 @@ class NumericalEvaluation(Evaluation):
         left, right = arb(left), arb(right)
         floor = max(size, arb(1)) if left.contains(0) or right.contains(0) else size
         shared = agreement(left, right, floor)
-        if shared < (LEAST_SLOW_DIGITS if self._slow else self.digits):
+        if shared < (_LEAST_SLOW_DIGITS if self._slow else self.digits):
             return False
         self.least_digits[self._slow] = min(self.least_digits[self._slow], shared)
         return True

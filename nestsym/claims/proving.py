@@ -1,9 +1,11 @@
 """Running a claim's proof, once, and what it turned out to use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from typing import TypeVar
 
+from nestsym.claims.clock import within
 from nestsym.claims.entries import Claim
 from nestsym.kernel import rules
 from nestsym.kernel.rules import Theorem
@@ -14,6 +16,8 @@ from nestsym.provers.facts import Fact
 from nestsym.provers.proof import At, Lemma, Proof, Reason, Script
 
 FAILURES = (ProofFailed, KernelError)
+_SECONDS_IN_A_FILE = 30
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,22 @@ def run_script(formula: Term, script: Script | None) -> Proved:
     return Proved(proof, proof.close())
 
 
+def in_time(claim: Claim, search: Callable[[], _Found], written: Script | None = None) -> _Found:
+    """Budgets of steps do not bound a search's time, so a clock does. A `written` proof is free."""
+    seconds = claim.timeout or (_SECONDS_IN_A_FILE if claim.source else None)
+    return search() if written or seconds is None else within(seconds, search)
+
+
+def prove_as(claim: Claim, formula: Term) -> Proved:
+    """Prove a formula as the claim is proved: by its written proof, or else by search."""
+    return in_time(claim, partial(run_script, formula, claim.proof), claim.proof)
+
+
 @cache
 def _attempt(claim: Claim) -> Proved | str:
+    """The proof, or why there is none: a failure is worth remembering too."""
     try:
-        return run_script(claim.provable.formula, claim.proof)
+        return prove_as(claim, claim.provable.formula)
     except FAILURES as failure:
         return str(failure)
 
@@ -74,20 +90,23 @@ def prove_at_point(formula: Term, script: Script | None) -> tuple[Theorem, Proof
     return proved.theorem, proved.proof
 
 
-def _reasons(proof: Proof) -> Iterator[Reason]:
-    yield from (*proof.standing, *proof.closing)
+def uninstantiated(reason: Reason) -> Reason:
+    return uninstantiated(reason.reason) if isinstance(reason, At) else reason
+
+
+def reasons_in(proof: Proof) -> Iterator[Reason]:
+    """Those of every step and sub-proof."""
+    yield from map(uninstantiated, (*proof.standing, *proof.closing))
     for step in proof.steps:
-        yield from step.reasons
+        yield from map(uninstantiated, step.reasons)
         for part in step.parts:
-            yield from _reasons(part)
+            yield from reasons_in(part)
 
 
 @cache
-def claims_used(*proofs: Proof | None) -> tuple[str, ...]:
+def claims_used(proof: Proof | None) -> tuple[str, ...]:
     ids = []
-    for reason in (reason for proof in proofs if proof for reason in _reasons(proof)):
-        while isinstance(reason, At):
-            reason = reason.reason
+    for reason in reasons_in(proof) if proof else ():
         if isinstance(reason, Claim):
             ids.append(reason.id)
         elif isinstance(reason, Lemma):

@@ -28,15 +28,11 @@ def refute(claim: Claim, values: Values) -> Result:
     return Result(claim, verdict, point=shown, proof=proof, uses=claims_used(proof), cites=cites)
 
 
-def search_counterexample(claim: Claim, sampled: Values | None) -> Result | None:
+def search_counterexample(claim: Claim, sampled: Values) -> Result | None:
     from nestsym.provers.counterexamples import counterexample
 
     found = counterexample(claim.printed)
-    for values in (None if found is None else found.point, sampled):
-        if values is not None:
-            with suppress(*FAILURES):
-                return refute(claim, values)
-    return None
+    return _refute_at_any(claim, [sampled] if found is None else [found.point, sampled])
 
 
 def _refute_at_any(claim: Claim, points: Iterable[Values]) -> Result | None:
@@ -54,22 +50,21 @@ def refute_early(claim: Claim, points: Sequence[Point]) -> Result | None:
     return _refute_at_any(claim, (point for point, is_defined in found if is_defined))
 
 
-def diagnose(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
+def diagnose(claim: Claim, points: Sequence[Point]) -> Result | None:
     """Why the search found no proof, if the claim can be shown to be false or undefined."""
     from nestsym.provers.counterexamples import Search
     from nestsym.provers.recurrences.failures import failures, unmet
 
     statement = claim.printed
-    if claim.requires or not all(free.sort in (INT, REAL) for free in statement.formula.free):
-        return failure
+    if not all(free.sort in (INT, REAL) for free in statement.formula.free):
+        return None
     search = Search(statement, lambda formula: run_script(formula, None).theorem)
     if found := search.glance():
         return refute_early(claim, [point_of(found.point)]) or refute(claim, found.point)
     undefined = (point for point, is_defined in failures(statement, points) if not is_defined)
     domain = defined(statement.conclusion)
-    for point in chain(
-        islice(undefined, 1), search.trials.points(Outcome.UNDEFINED)[:3], points[:1]
-    ):
+    suspects = search.trials.points(Outcome.UNDEFINED)[:_MOST_SUSPECTS]
+    for point in chain(islice(undefined, 1), suspects, points[:1]):
         with suppress(*FAILURES):
             prove_at_point(substitute(And(statement.premise, Not(domain)), point), None)
             where = f" at {point_words(point)}" if point else ""
@@ -77,7 +72,7 @@ def diagnose(claim: Claim, points: Sequence[Point], failure: Result) -> Result:
             return Result(claim, Verdict.UNDECIDED, reason)
     if found := search.scrutinise():
         return refute_early(claim, [point_of(found.point)]) or refute(claim, found.point)
-    return _refute_at_any(claim, points[:2]) or failure
+    return _refute_at_any(claim, points[:2])
 
 
 def point_words(values: Values) -> str:

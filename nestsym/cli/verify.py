@@ -2,10 +2,8 @@
 
 import json
 import shutil
-import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from contextlib import redirect_stdout
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -32,9 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _row(digits: int, entry: "Entry") -> dict[str, Any]:
-    from nestsym.catalogue import check_entry
+    from nestsym.claims.judging import judge
 
-    return check_entry(entry, digits).as_json()
+    return judge(entry, digits).as_json()
 
 
 def _mutate(entries: list["Entry"], as_json: bool) -> int:
@@ -66,12 +64,10 @@ def run(arguments: Namespace) -> int:
     from nestsym.report.verdict_table import verdict_table
 
     digits = checked_digits(arguments.digits, MOST_DIGITS)
-    # What a user's file prints is not part of the result.
-    with redirect_stdout(sys.stderr):
-        entries = select(arguments.names)
+    entries = select(arguments.names)
     if arguments.mutate:
         return _mutate(entries, arguments.json)
-    with progress_line() as progress, redirect_stdout(sys.stderr):
+    with progress_line() as progress:
         rows = for_each(partial(_row, digits), entries, progress)
     if arguments.json:
         print(json.dumps({"claims": rows}))

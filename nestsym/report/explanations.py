@@ -10,6 +10,7 @@ from functools import cache
 from nestsym.claims.checks.sides import computed_sides
 from nestsym.claims.entries import Claim, Defines, Values, defining_equations
 from nestsym.claims.points import point_latex, point_of, point_text
+from nestsym.claims.proving import reasons_in, uninstantiated
 from nestsym.claims.results import Result
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, linear_parts
@@ -29,7 +30,7 @@ from nestsym.kernel.terms import (
 )
 from nestsym.notation.latex import as_latex
 from nestsym.notation.text import as_text
-from nestsym.provers.proof import At, Lemma, Proof, Reason, Step
+from nestsym.provers.proof import Lemma, Proof, Reason, Step
 from nestsym.report.verdict_table import cross_check_words
 
 
@@ -111,16 +112,13 @@ def _tidied(term: Term) -> Term:
     return term.op(*map(_tidied, term.args)) if term.args else term
 
 
-def _plain(reason: Reason) -> Reason:
-    return _plain(reason.reason) if isinstance(reason, At) else reason
-
-
 def _reference(reason: Reason) -> Reference | None:
     """None for an earlier step of the same proof, which the reader has just seen."""
     if isinstance(reason, Claim):
         return Reference(reason.id, reason.id)
     if isinstance(reason, Lemma):
         name = reason.name.strip("_")
+        # Lemmas can share a name, so a few digits of the formula's key tell them apart.
         return Reference(f"“{name.replace('_', ' ')}”", f"{name}-{reason.formula.key % 9973}")
     if isinstance(reason, Definition):
         return Reference(f"the definition of {reason.name.replace('_is_defined', '')}")
@@ -130,7 +128,7 @@ def _reference(reason: Reason) -> Reference | None:
 
 
 def _references(reasons: Iterable[Reason]) -> tuple[Reference, ...]:
-    return tuple(dict.fromkeys(filter(None, (_reference(_plain(reason)) for reason in reasons))))
+    return tuple(dict.fromkeys(filter(None, map(_reference, map(uninstantiated, reasons)))))
 
 
 def proof_lines(proof: Proof, goal: Term, depth: int = 0) -> Iterator[Line]:
@@ -153,12 +151,7 @@ def _step_lines(step: Step, depth: int) -> Iterator[Line]:
 
 def _lemmas(proof: Proof, found: dict[Lemma, None]) -> dict[Lemma, None]:
     """Those that the proof rests on, each after the ones that it uses."""
-    reasons = [*proof.standing, *proof.closing]
-    for step in proof.steps:
-        reasons += step.reasons
-        for part in step.parts:
-            _lemmas(part, found)
-    for reason in map(_plain, reasons):
+    for reason in reasons_in(proof):
         if isinstance(reason, Lemma) and reason not in found:
             _lemmas(reason.proof, found)[reason] = None
     return found

@@ -7,7 +7,7 @@ import pytest
 from flint import arb
 
 from nestsym.claims.api import Eq, Limit, define, integer, real, sqrt
-from nestsym.claims.cross_checks import cross_check, precision
+from nestsym.claims.cross_checks import CrossCheck, cross_check, precision
 from nestsym.claims.extrapolation import estimate_limit
 from nestsym.kernel.verdicts import Statement
 
@@ -23,6 +23,13 @@ def test_an_experiment_that_is_wrong_in_the_fortieth_digit(digits, noticed):
     report = cross_check(Statement((x > 0,), Eq(root(x) ** 2, x)), experiment, digits)
     assert (report.disagreement is not None) == noticed
     assert report.digits == (None if noticed else digits)
+
+
+def test_a_case_with_no_digits_is_the_least():
+    report = CrossCheck()
+    for reached in (0, 7):
+        report.count(reached, slow=True)
+    assert report.slow_digits == 0
 
 
 def limit_report(value):

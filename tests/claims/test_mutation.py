@@ -35,7 +35,7 @@ def test_a_prover_that_accepted_anything_would_be_caught(monkeypatch):
     claim = Claim("square", Eq((x + y) ** 2, x**2 + 2 * x * y + y**2), proof=lambda proof: None)
     honest = mutation.mutate(claim)
     assert (honest.counts["false"], honest.false_but_proved) == (mutation.MUTANTS_PER_CLAIM, [])
-    monkeypatch.setattr(mutation, "run_script", lambda formula, script: None)
+    monkeypatch.setattr(mutation, "prove_as", lambda claim, formula: None)
     assert len(mutation.mutate(claim).false_but_proved) == mutation.MUTANTS_PER_CLAIM
 
 

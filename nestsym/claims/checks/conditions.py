@@ -19,7 +19,7 @@ from nestsym.kernel.language.logic import (
     conjuncts,
     defined,
 )
-from nestsym.kernel.language.numbers import ABS, DIV, MUL, NEG, POW, exp
+from nestsym.kernel.language.numbers import ABS, DIV, MUL, NEG, POW, SUB, exp
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Operator, Term, as_term, subterms
 from nestsym.provers.witnesses.trials import Outcome, Point, Trials, is_modest
 
@@ -40,9 +40,7 @@ def readable(condition: Term) -> Term:
     if len(parts) == 1:
         ((part, factor),) = parts.items()
         return (condition.op if factor > 0 else _MIRRORED[condition.op])(part, -constant / factor)
-    return (
-        condition.op(*condition.args[0].args) if condition.args[0].op.name == "sub" else condition
-    )
+    return condition.op(*condition.args[0].args) if condition.args[0].op is SUB else condition
 
 
 def _is_plain(formula: Term) -> bool:

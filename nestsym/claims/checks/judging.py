@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations
 
-from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.near_misses import near_miss
 from nestsym.claims.checks.results import CheckResult
 from nestsym.claims.checks.sides import computed_sides, proved_side
 from nestsym.claims.checks.steps import Proof, Step, search_on
+from nestsym.claims.clock import Clock
 from nestsym.digits import exact_text
 from nestsym.kernel import rules, verdicts
 from nestsym.kernel.language.logic import RELATIONS, TRUE, And, Not, conjuncts

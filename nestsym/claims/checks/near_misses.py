@@ -7,12 +7,29 @@ from itertools import chain, combinations, islice
 from flint import arb
 
 from nestsym.claims.checks import conditions
-from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.steps import search_on
+from nestsym.claims.clock import Clock
 from nestsym.kernel import verdicts
 from nestsym.kernel.canonical import ONE, collected
+from nestsym.kernel.language.calculus import LIMIT_AT
+from nestsym.kernel.language.limits import INFINITE_PRODUCT, SERIES
 from nestsym.kernel.language.logic import RELATIONS, Eq, Ge, Gt, Le, Lt, Ne
-from nestsym.kernel.language.numbers import ADD, DIV, MAX, MIN, MUL, NEG, POW, SUB, cos, sin
+from nestsym.kernel.language.numbers import (
+    ADD,
+    DIV,
+    MAX,
+    MIN,
+    MUL,
+    NEG,
+    POW,
+    SUB,
+    binomial,
+    cos,
+    exp,
+    factorial,
+    sin,
+)
+from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import alike
 from nestsym.kernel.terms import (
     INT,
@@ -34,7 +51,7 @@ from nestsym.reading.meanings import negative, product
 
 _COUNTERPART = {ADD: SUB, SUB: ADD, MAX: MIN, MIN: MAX, sin: cos, cos: sin}
 _OTHER_RELATIONS = {Lt: (Le, Gt, Ge), Le: (Ge,), Gt: (Ge, Lt, Le), Ge: (Le,), Ne: (Eq,), Eq: ()}
-_INDEXED = frozenset({"sum", "product", "series", "infinite_product", "binomial", "factorial"})
+_INDEXED = frozenset({SUM, PRODUCT, SERIES, INFINITE_PRODUCT, binomial, factorial})
 _MOST_EDITS = 150
 _MOST_PROOFS = 3
 
@@ -50,15 +67,15 @@ def _edits(term: Term, is_index: bool = False) -> Iterator[Term]:
         yield _COUNTERPART[term.op](*term.args)
     if term.op is NEG:
         yield term.args[0]
-    if term.op.name == "exp" and term.args[0].op is not NEG:
+    if term.op is exp and term.args[0].op is not NEG:
         yield term.op(negative(term.args[0]))
-    if term.op.name == "div":
+    if term.op is DIV:
         yield term.op(*reversed(term.args))
     # A limit at a point holds its body twice, and the two must stay alike.
-    for place, arg in enumerate(() if term.op.name == "limit_at" else term.args):
+    for place, arg in enumerate(() if term.op is LIMIT_AT else term.args):
         if term.op is LAMBDA and arg.op is SYMBOL:
             continue
-        counts = term.op.name in _INDEXED or (term.op is POW and place == 1)
+        counts = term.op in _INDEXED or (term.op is POW and place == 1)
         for edited in _edits(arg, counts):
             try:
                 yield term.op(*term.args[:place], edited, *term.args[place + 1 :])

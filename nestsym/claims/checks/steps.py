@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from nestsym.claims.checks import conditions
-from nestsym.claims.checks.clock import Clock
 from nestsym.claims.checks.conditions import Conditions
+from nestsym.claims.clock import Clock
 from nestsym.kernel import verdicts
 from nestsym.kernel.language.logic import defined
 from nestsym.kernel.rules import Theorem

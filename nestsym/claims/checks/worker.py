@@ -7,20 +7,21 @@ and then None. If it overruns, a watchdog outside the interpreter ends the proce
 import faulthandler
 import os
 import pickle
+import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
 
-from nestsym.claims.checks.clock import enable_interruptions
 from nestsym.claims.checks.judging import judge
 from nestsym.claims.checks.results import CheckResult
+from nestsym.claims.clock import interruptions
 from nestsym.errors import InputError
 from nestsym.reading.derivations import Entry
 from nestsym.reading.entries import NotAClaim, check_directive, read_entry
 
-MEMORY_CAP = 2 << 30
+_MEMORY_CAP = 2 << 30
 _RECURSION_LIMIT = 6_000
 # The search winds down a little early, so that the process can be used again.
 _SEARCH_SHARE = 0.95
@@ -32,7 +33,7 @@ def _limit_memory() -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError):  # The limit is lower already, or the system has none.
-            resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+            resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_CAP, _MEMORY_CAP))
 
 
 def results_for(entry: Entry, seconds: float) -> Iterator[CheckResult]:
@@ -72,7 +73,8 @@ def serve() -> None:
 
     _limit_memory()
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    enable_interruptions()
+    # Ctrl-C reaches the parent too, which then ends this process.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     tasks: SimpleQueue[tuple[Entry, float]] = SimpleQueue()
     threading.Thread(target=_receive, args=[tasks], daemon=True).start()
     send(None)
@@ -86,4 +88,5 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    serve()
+    with interruptions():
+        serve()
