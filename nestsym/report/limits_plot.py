@@ -22,14 +22,15 @@ from nestsym.report.limits_words import decay, decay_text
 
 _MOST_PIXELS = 1000
 _MOST_CURVES = 5
+_MOST_LINK_VISITS = 5e7
 _LEAST_ERROR = 1e-13
 _LEAST_SCORE = 1e-30
 
 
 def check_plot_path(path: str) -> None:
-    if Path(path).suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes().keys() - {
-        "pgf"
-    }:
+    # PGF needs a LaTeX installation.
+    formats = FigureCanvasBase.get_supported_filetypes().keys() - {"pgf"}
+    if Path(path).suffix[1:].lower() not in formats:
         raise InputError(f"cannot tell the plot's format from {path}; end it in .png, .pdf or .svg")
 
 
@@ -37,7 +38,7 @@ def figure(limits: Limits) -> Figure:
     page = Figure(figsize=(12, 5), layout="constrained")
     matrix, convergence = page.subplots(1, 2)
     _draw_matrix(matrix, limits)
-    steps = int(np.clip(5e7 / len(limits.links.row), 20, 2000))
+    steps = int(np.clip(_MOST_LINK_VISITS / len(limits.links.row), 20, 2000))
     if len(limits.blocks) == 1:
         _draw_error(convergence, limits, steps)
     else:

@@ -42,49 +42,50 @@ def _number(text: str) -> str:
     return re.sub(r"e\+?(-?\d+)", r" \\times 10^{\1}", text)
 
 
+def _shown(value: Value, both: bool = True) -> str:
+    formula = None if value.formula is None else _latex(value.formula)
+    if value.number is None:
+        return str(formula)
+    if formula is None or len(formula) > _MOST_FORMULA_BESIDE_NUMBER:
+        return _number(value.number)
+    return rf"{formula} \approx {_number(value.number)}" if both else formula
+
+
+def _equation(name: str, matrix: Matrix | Value | None, is_product: bool) -> str | None:
+    title = _TITLES[name]
+    if isinstance(matrix, Value):
+        return f"{title}{_ENTRY_INDICES.get(name, '')} &= {_shown(matrix)}"
+    if not matrix or not matrix[0]:
+        general = _OF_PRODUCTS if is_product else _IN_GENERAL
+        return f"{title} &= {general[name]}" if name in general else None
+    if any(x.number is None and x.formula.is_Piecewise for row in matrix for x in row):
+        cells = [(i, j, x) for i, row in enumerate(matrix, 1) for j, x in enumerate(row, 1)]
+        return " \\\\\n".join(f"{title}_{{{i}{j}}} &= {_shown(x)}" for i, j, x in cells if i <= j)
+    body = r" \\ ".join(" & ".join(_shown(x, both=False) for x in row) for row in matrix)
+    if len(matrix[0]) > _MOST_COLUMNS:
+        array = rf"\begin{{array}}{{{'c' * len(matrix[0])}}} {body} \end{{array}}"
+        return rf"{title} &= \left({array}\right)"
+    return rf"{title} &= \begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
+def _class_part(count: Any) -> str:
+    return _latex(count) if str(count).isalnum() else rf"\left({_latex(count)}\right)"
+
+
 def as_latex(summary: Summary) -> str:
-    def shown(value: Value, both: bool = True) -> str:
-        formula = None if value.formula is None else _latex(value.formula)
-        if value.number is None:
-            return str(formula)
-        if formula is None or len(formula) > _MOST_FORMULA_BESIDE_NUMBER:
-            return _number(value.number)
-        return rf"{formula} \approx {_number(value.number)}" if both else formula
-
-    def equation(name: str, matrix: Matrix | Value | None) -> str | None:
-        title = _TITLES[name]
-        if isinstance(matrix, Value):
-            return f"{title}{_ENTRY_INDICES.get(name, '')} &= {shown(matrix)}"
-        if not matrix or not matrix[0]:
-            general = _OF_PRODUCTS if summary.is_product else _IN_GENERAL
-            return f"{title} &= {general[name]}" if name in general else None
-        if any(x.number is None and x.formula.is_Piecewise for row in matrix for x in row):
-            cells = [(i, j, x) for i, row in enumerate(matrix, 1) for j, x in enumerate(row, 1)]
-            return " \\\\\n".join(
-                f"{title}_{{{i}{j}}} &= {shown(x)}" for i, j, x in cells if i <= j
-            )
-        body = r" \\ ".join(" & ".join(shown(x, both=False) for x in row) for row in matrix)
-        if len(matrix[0]) > _MOST_COLUMNS:
-            array = rf"\begin{{array}}{{{'c' * len(matrix[0])}}} {body} \end{{array}}"
-            return rf"{title} &= \left({array}\right)"
-        return rf"{title} &= \begin{{pmatrix}} {body} \end{{pmatrix}}"
-
-    def part(count: Any) -> str:
-        return _latex(count) if str(count).isalnum() else rf"\left({_latex(count)}\right)"
-
     lines = [rf"\text{{size}} &= {_latex(summary.size)}"]
     for case in summary.cases:
         condition = (
             "" if case.condition is True else rf" \quad \text{{if }} {_latex(case.condition)}"
         )
-        lines.append(
-            rf"\text{{class}} &= \mathbf{{{part(case.rank)}.{part(case.signature)}}}{condition}"
-        )
+        label = f"{_class_part(case.rank)}.{_class_part(case.signature)}"
+        lines.append(rf"\text{{class}} &= \mathbf{{{label}}}{condition}")
     lines += [rf"\text{{assuming }} & {_latex(condition)}" for condition in summary.assumed]
     for place, (value, times) in enumerate(summary.eigenvalues, start=1):
         repeats = "" if times == 1 else rf" \quad \text{{with multiplicity }} {_latex(times)}"
-        lines.append(rf"\Lambda_{{{place}}} &= {shown(value)}{repeats}")
-    threshold = r"\infty" if summary.threshold is None else shown(summary.threshold)
+        lines.append(rf"\Lambda_{{{place}}} &= {_shown(value)}{repeats}")
+    threshold = r"\infty" if summary.threshold is None else _shown(summary.threshold)
     lines.append(rf"\text{{threshold}} &= {threshold}")
-    lines += filter(None, map(equation, summary.matrices, summary.matrices.values()))
+    equations = (_equation(*named, summary.is_product) for named in summary.matrices.items())
+    lines += filter(None, equations)
     return "\n".join([r"\begin{align*}", " \\\\\n".join(lines), r"\end{align*}"])

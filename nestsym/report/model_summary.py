@@ -16,7 +16,7 @@ from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Whole
 
 # A larger matrix is shown only on request.
-MOST_ROWS_SHOWN = 8
+_MOST_ROWS_SHOWN = 8
 
 
 class Value(NamedTuple):
@@ -52,7 +52,7 @@ def summary(
         model = model.abbreviated()
     reader = _Reader(model, digits, closed_forms)
     cases = model.cases()
-    fits = [everything or _at_most(x, MOST_ROWS_SHOWN) for x in (cases[0].rank, model.size)]
+    fits = [everything or _at_most(x, _MOST_ROWS_SHOWN) for x in (cases[0].rank, model.size)]
     small_core, small_whole = fits[0], fits[1] or not model.has_nodes
     wanted: dict[str, tuple[bool, Callable[[], Matrix | Value]]] = {
         "metadegrees": (small_whole, lambda: reader.given("V", model.metadegrees)),
@@ -65,6 +65,7 @@ def summary(
         try:
             matrices[name] = compute() if is_shown else None
         except InputError:
+            # A matrix that cannot be written out is left out, unless it was asked for.
             if everything:
                 raise
             matrices[name] = None

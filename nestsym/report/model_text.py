@@ -4,7 +4,7 @@ from typing import Any
 
 from nestsym.report.model_summary import Matrix, Summary, Value, cell_symbol
 
-MOST_EIGENVALUES_LISTED = 100_000
+_MOST_EIGENVALUES_LISTED = 100_000
 _MOST_FORMULA_BESIDE_NUMBER = 60
 _MOST_FORMULA_IN_TABLE = 30
 _TITLES = {
@@ -55,7 +55,7 @@ def as_json(summary: Summary) -> dict[str, Any]:
     ]
     pairs = [(_plain(value), times) for value, times in summary.eigenvalues]
     total = sum(times for _, times in pairs)
-    is_listed = isinstance(total, int) and total <= MOST_EIGENVALUES_LISTED
+    is_listed = isinstance(total, int) and total <= _MOST_EIGENVALUES_LISTED
     result: dict[str, Any] = {
         "size": _count(summary.size),
         **{
@@ -109,32 +109,37 @@ def _cell_lines(name: str, value: Value) -> list[str]:
     ]
 
 
+def _shown(value: Value) -> str:
+    formula = None if value.formula is None else formula_text(value.formula)
+    if formula and value.number and len(formula) <= _MOST_FORMULA_BESIDE_NUMBER:
+        return f"{formula} = {value.number}"
+    return value.number or str(formula)
+
+
+def _matrix_lines(name: str, matrix: Matrix | Value | None, is_product: bool) -> list[str]:
+    if matrix is None:
+        general = _OF_PRODUCTS if is_product else _IN_GENERAL
+        return [general[name]] if name in general else []
+    if isinstance(matrix, Value):
+        return [_ENTRY_NAMES.get(name, "") + _shown(matrix)]
+    cells = [[x.number or _shown(x) for x in row] for row in matrix]
+    width = max((len(cell) for row in cells for cell in row), default=0)
+    if width <= _MOST_FORMULA_IN_TABLE or all(x.number for row in matrix for x in row):
+        return ["  ".join(cell.rjust(width) for cell in row) for row in cells if row]
+    return [
+        line
+        for i, row in enumerate(matrix)
+        for j, value in enumerate(row)
+        if i <= j or name == "metadegrees"
+        for line in _cell_lines(_cell_name(name, i, j, len(matrix)), value)
+    ]
+
+
 def as_text(summary: Summary) -> str:
-    def shown(value: Value) -> str:
-        formula = None if value.formula is None else formula_text(value.formula)
-        if formula and value.number and len(formula) <= _MOST_FORMULA_BESIDE_NUMBER:
-            return f"{formula} = {value.number}"
-        return value.number or str(formula)
-
-    def lines(name: str, matrix: Matrix | Value | None) -> list[str]:
-        if matrix is None:
-            general = _OF_PRODUCTS if summary.is_product else _IN_GENERAL
-            return [general[name]] if name in general else []
-        if isinstance(matrix, Value):
-            return [_ENTRY_NAMES.get(name, "") + shown(matrix)]
-        cells = [[x.number or shown(x) for x in row] for row in matrix]
-        width = max((len(cell) for row in cells for cell in row), default=0)
-        if width <= _MOST_FORMULA_IN_TABLE or all(x.number for row in matrix for x in row):
-            return ["  ".join(cell.rjust(width) for cell in row) for row in cells if row]
-        return [
-            line
-            for i, row in enumerate(matrix)
-            for j, value in enumerate(row)
-            if i <= j or name == "metadegrees"
-            for line in _cell_lines(_cell_name(name, i, j, len(matrix)), value)
-        ]
-
-    matrices = {_TITLES[name]: lines(name, matrix) for name, matrix in summary.matrices.items()}
+    matrices = {
+        _TITLES[name]: _matrix_lines(name, matrix, summary.is_product)
+        for name, matrix in summary.matrices.items()
+    }
     is_named = any("Lambda_" in line for line in matrices["Psi"])
     rows = {
         "size": [formula_text(summary.size)],
@@ -146,12 +151,12 @@ def as_text(summary: Summary) -> str:
         "assuming": [_condition(x) for x in summary.assumed],
         "spectrum": [
             f"Lambda_{place} = " * is_named
-            + shown(value)
+            + _shown(value)
             + ("" if times == 1 else f"  ({formula_text(times)} times)")
             for place, (value, times) in enumerate(summary.eigenvalues, start=1)
         ]
         or ["no nonzero eigenvalue"],
-        "threshold": ["infinite" if summary.threshold is None else shown(summary.threshold)],
+        "threshold": ["infinite" if summary.threshold is None else _shown(summary.threshold)],
         **matrices,
     }
     if summary.tolerance is not None:
