@@ -7,6 +7,7 @@ import pytest
 
 from nestsym.kernel import citations, rules
 from nestsym.kernel.language.calculus import (
+    HAS_INTEGRAL,
     Derivative,
     HasDerivative,
     Integral,
@@ -14,6 +15,7 @@ from nestsym.kernel.language.calculus import (
     IntegralOverLine,
     IntegralUpTo,
     LimitAt,
+    Near,
 )
 from nestsym.kernel.language.limits import (
     Eventually,
@@ -26,6 +28,8 @@ from nestsym.kernel.language.limits import (
 from nestsym.kernel.language.logic import Eq, Exists, ForAll, If, Ne, Not, between, defined
 from nestsym.kernel.language.matrices import Identity, Matrix, MatrixSum, Table, trace
 from nestsym.kernel.language.matrix_calculus import (
+    HAS_MATRIX_INTEGRAL,
+    HAS_MATRIX_SUM,
     InfiniteMatrixSum,
     MatrixContinuous,
     MatrixDerivative,
@@ -202,6 +206,12 @@ def test_a_term_is_defined_only_inside_its_domain(term, inside, outside):
         MatrixTendsTo(A / y, k, A),
         MatrixDerivative(A / y, x),
         InfiniteMatrixSum(A / y, k),
+        Near(1 / y > 0, x, 0),
+        HAS_INTEGRAL(LAMBDA(x, 1 / y), 0, 1, 0),
+        HAS_MATRIX_INTEGRAL(LAMBDA(x, A / y), 0, 1, A),
+        HAS_MATRIX_SUM(LAMBDA(k, A / y), A),
+        substitute(LimitAt(x * t, x, 0), {t: 1 / y}),
+        substitute(LimitAt(sqrt(x) * t, x, 0), {t: 1 / y}),
     ],
     ids=lambda term: term.name,
 )

@@ -6,12 +6,13 @@ import z3
 from nestsym.claims.api import By, Claim
 from nestsym.claims.judging import judge
 from nestsym.kernel import rules, smt, verdicts
+from nestsym.kernel.language.calculus import LimitAt
 from nestsym.kernel.language.limits import Limit, TendsTo
 from nestsym.kernel.language.logic import Eq, Ne
 from nestsym.kernel.language.matrices import same_shape
-from nestsym.kernel.language.numbers import log
+from nestsym.kernel.language.numbers import log, sqrt
 from nestsym.kernel.language.ranges import Sum
-from nestsym.kernel.terms import INT, MATRIX, KernelError, symbol
+from nestsym.kernel.terms import INT, MATRIX, KernelError, substitute, symbol
 from nestsym.kernel.verdicts import Instance, Statement, Verdict
 from nestsym.provers.proof import ByInduction
 
@@ -129,6 +130,12 @@ CLAIMS = {
 def test_a_proof_does_not_carry_over_to_an_unsound_claim(proof, sound, unsound, kernel_alone):
     assert kernel_alone(*sound, proof) is Verdict.PROVED
     assert kernel_alone(*unsound, proof) is Verdict.UNDECIDED
+
+
+def test_a_root_put_into_a_limit_must_be_defined():
+    claim = Eq(substitute(LimitAt(x * a, x, 0), {a: sqrt(a)}), 0)
+    assert judge(Claim("trial", claim, given=[a >= 0])).verdict is Verdict.PROVED
+    assert judge(Claim("trial", claim)).verdict is not Verdict.PROVED
 
 
 def test_a_claim_is_not_proved_when_z3_answers_unknown(kernel_alone, monkeypatch):

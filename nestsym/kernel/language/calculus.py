@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually, TendsTo
-from nestsym.kernel.language.logic import TRUE, And, ForAll, Not, Or, defined
+from nestsym.kernel.language.logic import TRUE, And, ForAll, Not, Or, conjuncts, defined
 from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.terms import (
     BOOL,
@@ -42,21 +43,29 @@ def integrable(function: Term, low: TermLike, high: TermLike) -> Term:
     return HAS_INTEGRAL(function, low, high, INTEGRAL(function, low, high))
 
 
+def _defined_within(function: Term, within: Term) -> Term:
+    """`within`, with any conditions that a substitution has brought into `function` since."""
+    x = fresh(function.args[0], function, within)
+    stated = set(map(canonical, conjuncts(within(x))))
+    missing = [part for part in conjuncts(defined(function(x))) if canonical(part) not in stated]
+    return LAMBDA(x, And(within(x), *missing)) if missing else within
+
+
 def _limit_at_domain(function: Term, within: Term, point: Term) -> Term:
     """Both sides tend to the value; a side on which the function is undefined is left out."""
     t, *sides = beside(point, function, within)
     value = LIMIT_AT(function, within, point)
-    right, left = (And(Eventually(within(x), t), TendsTo(function(x), t, value)) for x in sides)
+    usable = _defined_within(function, within)
+    right, left = (And(Eventually(usable(x), t), TendsTo(function(x), t, value)) for x in sides)
     if within.args[1] is TRUE:
         return And(right, left)
     no_right, no_left = (Eventually(Not(within(x)), t) for x in sides)
     return Or(And(right, left), And(right, no_left), And(no_right, left))
 
 
-def _integral_domain(function: Term, low: Term, high: Term) -> Term:
+def _defined_inside(function: Term, low: Term, high: Term, *_: Term) -> Term:
     x = fresh(function.args[0], function, low, high)
-    inside = strictly_between(low, x, high)
-    return And(ForAll(x, defined(function(x)), where=inside), integrable(function, low, high))
+    return ForAll(x, defined(function(x)), where=strictly_between(low, x, high))
 
 
 def _unbounded(name: str, ends: Callable[[Term, Term], tuple[Term, Term]]) -> Operator:
@@ -78,7 +87,8 @@ def _line_domain(function: Term) -> Term:
 
 
 # The predicate holds on some open interval that holds the point.
-NEAR = operator("near", signature((REAL_PREDICATE, REAL, BOOL)))
+NEAR = operator("near", signature((REAL_PREDICATE, REAL, BOOL)), domain=defined_around)
+# The limit of a function through the points at which a predicate holds.
 LIMIT_AT: Operator = operator(
     "limit_at", signature((REAL_FUNCTION, REAL_PREDICATE, REAL, REAL)), domain=_limit_at_domain
 )
@@ -94,9 +104,13 @@ DERIVATIVE: Operator = operator(
 )
 # The oriented gauge (Henstock-Kurzweil) integral. It is the Riemann integral, proper or improper,
 # wherever that exists, and the values at the two ends do not matter to it.
-HAS_INTEGRAL = operator("has_integral", signature((REAL_FUNCTION, REAL, REAL, REAL, BOOL)))
+HAS_INTEGRAL = operator(
+    "has_integral", signature((REAL_FUNCTION, REAL, REAL, REAL, BOOL)), domain=_defined_inside
+)
 INTEGRAL: Operator = operator(
-    "integral", signature((REAL_FUNCTION, REAL, REAL, REAL)), domain=_integral_domain
+    "integral",
+    signature((REAL_FUNCTION, REAL, REAL, REAL)),
+    domain=lambda f, a, b: And(_defined_inside(f, a, b), integrable(f, a, b)),
 )
 INTEGRAL_FROM = _unbounded("integral_from", lambda low, t: (low, t))
 INTEGRAL_UP_TO = _unbounded("integral_up_to", lambda high, t: (-t, high))

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from nestsym.kernel.language.calculus import defined_around
 from nestsym.kernel.language.limits import Converges
-from nestsym.kernel.language.logic import And, ForAll, defined
+from nestsym.kernel.language.logic import And, ForAll
 from nestsym.kernel.language.matrices import is_square, shape_of
-from nestsym.kernel.language.matrix_series import MATRIX_SEQUENCE
+from nestsym.kernel.language.matrix_series import MATRIX_SEQUENCE, defined_from_zero
 from nestsym.kernel.language.ranges import Sum, defined_between
 from nestsym.kernel.terms import (
     BOOL,
@@ -51,7 +51,9 @@ MATRIX_CONTINUOUS = operator(
 )
 # The Riemann integral over a closed interval that is not empty.
 HAS_MATRIX_INTEGRAL = operator(
-    "has_matrix_integral", signature((MATRIX_FUNCTION, REAL, REAL, MATRIX, BOOL))
+    "has_matrix_integral",
+    signature((MATRIX_FUNCTION, REAL, REAL, MATRIX, BOOL)),
+    domain=lambda f, a, b, _: defined_between(f, a, b),
 )
 MATRIX_INTEGRAL: Operator = operator(
     "matrix_integral",
@@ -61,22 +63,14 @@ MATRIX_INTEGRAL: Operator = operator(
     ),
     shape=lambda f, a, _: shape_of(f(a)),
 )
-
-
-def _infinite_sum_domain(term_at: Term) -> Term:
-    m = fresh(term_at.args[0], term_at)
-    return And(
-        ForAll(m, defined(term_at(m)), where=m >= 0),
-        HAS_MATRIX_SUM(term_at, MATRIX_SUM(term_at)),
-    )
-
-
 # The sum over 0, 1, 2, ...
-HAS_MATRIX_SUM = operator("has_infinite_matrix_sum", signature((MATRIX_SEQUENCE, MATRIX, BOOL)))
+HAS_MATRIX_SUM = operator(
+    "has_infinite_matrix_sum", signature((MATRIX_SEQUENCE, MATRIX, BOOL)), domain=defined_from_zero
+)
 MATRIX_SUM: Operator = operator(
     "infinite_matrix_sum",
     signature((MATRIX_SEQUENCE, MATRIX)),
-    domain=_infinite_sum_domain,
+    domain=lambda f: And(defined_from_zero(f), HAS_MATRIX_SUM(f, MATRIX_SUM(f))),
     shape=lambda f: shape_of(f(0)),
 )
 

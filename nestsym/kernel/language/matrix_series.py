@@ -25,11 +25,12 @@ from nestsym.kernel.terms import (
 from nestsym.kernel.values import Grid, Number, Unknown, whole
 
 MATRIX_SEQUENCE = Arrow((INT,), MATRIX)
+_LARGEST_DEGREE = 10_000
 
 
 def _polynomial(coefficient: Callable[[fmpq], Number], a: Grid, degree: fmpq) -> Grid:
     require(a.rows == a.cols)
-    if whole(degree) > 10_000:
+    if whole(degree) > _LARGEST_DEGREE:
         raise Unknown("the degree is too large")
     total = Grid.tabulate(a.rows, a.rows, lambda *_: fmpq(0))
     for power in range(whole(degree), -1, -1):
@@ -46,7 +47,7 @@ def _exponential(a: Grid) -> Grid:
     return from_flint(arb_mat(a.rows, a.cols, list(a.entries)).exp())
 
 
-def _defined_from_zero(sequence: Term, *_: Term) -> Term:
+def defined_from_zero(sequence: Term, *_: Term) -> Term:
     index = fresh(sequence.args[0], sequence)
     return ForAll(index, defined(sequence(index)), where=index >= 0)
 
@@ -68,12 +69,12 @@ MATRIX_POLYNOMIAL = operator(
 )
 # From some index on the matrices have the shape of the limit, and each entry tends to its own.
 MATRIX_TENDS_TO = operator(
-    "matrix_tends_to", signature((MATRIX_SEQUENCE, MATRIX, BOOL)), domain=_defined_from_zero
+    "matrix_tends_to", signature((MATRIX_SEQUENCE, MATRIX, BOOL)), domain=defined_from_zero
 )
 POWER_SERIES = operator(
     "power_series",
     signature((SEQUENCE, MATRIX, MATRIX)),
-    domain=lambda c, a: And(is_square(a), _defined_from_zero(c), converges(c, a)),
+    domain=lambda c, a: And(is_square(a), defined_from_zero(c), converges(c, a)),
     shape=lambda _, a: shape_of(a),
 )
 expm = operator(
