@@ -66,6 +66,11 @@ def _parameters(terms: Iterable[Term], besides: Iterable[Term]) -> tuple[Term, .
     return tuple(sorted(free, key=lambda parameter: parameter.name))
 
 
+def _demand_distinct_symbols(name: str, variables: Sequence[Term]) -> None:
+    if LAMBDA.typing([*variables, TRUE]) is None:
+        raise KernelError(f"the arguments of {name} must be distinct symbols, and not functions")
+
+
 def define(name: str, body: Term, of: Sequence[Term] = (), latex: str | None = None) -> Definition:
     """`name(*of)` stands for `body`. Without `of`, the term is `name()`."""
     if isinstance(body.sort, Arrow):
@@ -73,7 +78,7 @@ def define(name: str, body: Term, of: Sequence[Term] = (), latex: str | None = N
         raise KernelError(f"{name} cannot stand for a function: list its arguments in `of`")
     variables = tuple(of)
     if variables:
-        LAMBDA(*variables, body)
+        _demand_distinct_symbols(name, variables)
     parameters = _parameters([body], variables)
     definition: Definition = Definition(
         name,
@@ -105,6 +110,21 @@ def _offset(index: Term, n: Term) -> int | None:
     return constant if parts == {n: 1} else None
 
 
+def _demand_backward(function: Term, n: Term, step: Term, starts: int, order: list[Term]) -> None:
+    """The value at `n` uses only values that come before it and that have started."""
+    for call in subterms(step):
+        if call.op is LAMBDA and n in call.args[:-1]:
+            raise KernelError(f"{n!r} is bound again inside the step of {function!r}")
+        if call.op is APPLY and call.args[0] in order:
+            lag = _offset(call.args[1], n)
+            earlier = order.index(call.args[0]) < order.index(function)
+            if lag is None or not -starts <= lag <= (0 if earlier else -1):
+                raise KernelError(
+                    f"{call!r} is not known when {function!r} is computed at {n!r}: "
+                    "a starting value is missing, or the step looks ahead"
+                )
+
+
 def _solve(function: Term, equations: Sequence[Term], order: list[Term]) -> _Recursion:
     own = [equation for equation in equations if equation.args[0].args[0] is function]
     steps = [equation for equation in own if equation.args[0].args[1].op is not NUMBER]
@@ -115,7 +135,7 @@ def _solve(function: Term, equations: Sequence[Term], order: list[Term]) -> _Rec
     shift = _offset(index, n)
     if shift is None or n.sort is not INT:
         raise KernelError(f"the first argument of {function!r} must be n plus a constant")
-    LAMBDA(n, *others, TRUE)
+    _demand_distinct_symbols(function.name, (n, *others))
     if not isinstance(function.sort, Arrow) or function.sort.inputs != tuple(
         variable.sort for variable in (n, *others)
     ):
@@ -125,17 +145,7 @@ def _solve(function: Term, equations: Sequence[Term], order: list[Term]) -> _Rec
     if len(starts) != len(own) - 1 or sorted(starts) != list(range(first, first + len(starts))):
         raise KernelError(f"the starting values of {function!r} must be consecutive")
     body = substitute(steps[0].args[1], {n: n - shift} if shift else {})
-    for call in subterms(body):
-        if call.op is LAMBDA and n in call.args[:-1]:
-            raise KernelError(f"{n!r} is bound again inside the step of {function!r}")
-        if call.op is APPLY and call.args[0] in order:
-            lag = _offset(call.args[1], n)
-            earlier = order.index(call.args[0]) < order.index(function)
-            if lag is None or not -len(starts) <= lag <= (0 if earlier else -1):
-                raise KernelError(
-                    f"{call!r} is not known when {function(n, *others)!r} is computed: "
-                    "a starting value is missing, or the step looks ahead"
-                )
+    _demand_backward(function, n, body, len(starts), order)
     for start in sorted(starts, reverse=True):
         left, value = starts[start].args
         if list(left.args[2:]) != others or not value.free.isdisjoint([n, *order]):

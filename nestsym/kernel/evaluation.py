@@ -33,6 +33,7 @@ from nestsym.kernel.values import Grid, Number, Unknown, settled, sign, whole
 from nestsym.rationals import as_fmpq
 
 Scope = Mapping[Term, Any]
+_DEEPEST_RECURSION = 20
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,10 @@ class Evaluation:
     def _unfold(self, definition: Definition, values: list[Any]) -> Any:
         key = (definition, *map(_memo_key, values))
         if key not in self._memo:
-            if definition.first is not None and whole(values[0]) > definition.first + 20:
+            if (
+                definition.first is not None
+                and whole(values[0]) > definition.first + _DEEPEST_RECURSION
+            ):
                 # Filling the memo from below keeps Python's stack shallow.
                 previous = (definition, values[0] - 1, *key[2:])
                 if previous not in self._memo:

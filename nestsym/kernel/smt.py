@@ -28,6 +28,7 @@ from nestsym.kernel.language.numbers import (
     IsInteger,
     ceil,
     floor,
+    is_natural_literal,
 )
 from nestsym.kernel.terms import (
     APPLY,
@@ -58,7 +59,9 @@ class Theory(Enum):
     __hash__ = object.__hash__
 
 
-QUICK_EFFORT = 25_000
+# Up to this effort, a nonlinear problem is not worth a context of its own.
+_QUICK_EFFORT = 25_000
+_LARGEST_WRITTEN_POWER = 64
 
 # Terms are translated once, through z3's C interface: its Python layer would double the cost.
 _CONTEXT = z3.main_ctx()
@@ -120,6 +123,11 @@ def _held(ast: Any) -> Any:
     return z3.ExprRef(ast, _CONTEXT)
 
 
+def _all(expressions: Sequence[Any]) -> Any:
+    # The list holds the expressions until z3 has used them; a cache may already have let them go.
+    return _held(z3.Z3_mk_and(_C, *_array(expressions)))
+
+
 @cache
 def _unknown_function(head: object, sorts: tuple[AnySort, ...]) -> Any:
     return z3.Function(f"u{next(_SERIAL)}", *(_SORTS[sort] for sort in sorts))
@@ -178,7 +186,7 @@ def _assertion(formula: Term, theory: Theory) -> Any:
             _, parts, facts = _translation(term, theory)
             asserted += facts
             pending += (*parts, *facts)
-    return _held(z3.Z3_mk_and(_C, *_array([_translation(f, theory).expression for f in asserted])))
+    return _all([_translation(fact, theory).expression for fact in asserted])
 
 
 def expression(term: Term, theory: Theory) -> Any:
@@ -187,7 +195,7 @@ def expression(term: Term, theory: Theory) -> Any:
 
 
 def _conjunction(formulas: Sequence[Term], theory: Theory) -> Any:
-    return _held(z3.Z3_mk_and(_C, *_array([_assertion(formula, theory) for formula in formulas])))
+    return _all([_assertion(formula, theory) for formula in formulas])
 
 
 def solver_for(
@@ -257,9 +265,9 @@ def _in_simpler_terms(term: Term) -> Term | None:
     op, args = term.op, term.args
     if op is DIV and args[1].op is NUMBER and args[1].value != 0:
         return as_term(1 / args[1].value) * args[0]
-    if op is POW and args[1].op is NUMBER and args[1].sort is INT and 0 <= args[1].value <= 64:
-        count = int(args[1].value)
-        return args[0] * args[0] ** (count - 1) if count > 1 else args[0] if count else as_term(1)
+    if op is POW and is_natural_literal(args[1]) and args[1].value <= _LARGEST_WRITTEN_POWER:
+        times = int(args[1].value)
+        return args[0] * args[0] ** (times - 1) if times > 1 else args[0] if times else as_term(1)
     if op is ABS:
         return If(args[0] < 0, -args[0], args[0])
     if op in (MAX, MIN):
@@ -278,7 +286,7 @@ def unsatisfiable(formulas: tuple[Term, ...], theory: Theory, effort: int) -> bo
         if theory is Theory.LINEAR:
             return bool(_check_linear(formulas, effort) == z3.unsat)
         # A hard problem gets a new context, so that earlier problems do not steer the search.
-        context = z3.Context() if effort > QUICK_EFFORT else _CONTEXT
+        context = z3.Context() if effort > _QUICK_EFFORT else _CONTEXT
         return bool(solver_for(formulas, theory, effort, context).check() == z3.unsat)
     except z3.Z3Exception:
         # When the effort runs out, z3 sometimes raises instead of answering `unknown`.

@@ -12,6 +12,7 @@ Number: TypeAlias = fmpq | arb
 
 # A rational larger than this continues as a ball, so that 9^9^9 takes no time.
 EXACT_BITS = 1 << 18
+_MOST_ENTRIES = 10**6
 
 
 class Unknown(KernelError):
@@ -61,9 +62,9 @@ class Grid:
 
     @staticmethod
     def tabulate(rows: int, cols: int, entry: Callable[[int, int], Any]) -> "Grid":
-        if rows * cols > 10**6:
-            raise Unknown("a matrix is too large to write out")
         rows, cols = max(rows, 0), max(cols, 0)
+        if max(rows, rows * cols) > _MOST_ENTRIES:
+            raise Unknown("a matrix is too large to write out")
         return Grid(rows, cols, tuple(entry(i, j) for i in range(rows) for j in range(cols)))
 
     @property

@@ -19,6 +19,7 @@ Combination = dict[Word, Term]
 
 _ONE = as_term(1)
 _MOST_WORDS = 100_000
+_LARGEST_POWER = 64
 
 
 def combination(term: Term, conditions: list[Term]) -> Combination:
@@ -27,7 +28,9 @@ def combination(term: Term, conditions: list[Term]) -> Combination:
     It is the term's value if the shapes match, as the formulas added to `conditions` say.
     """
     op, args = term.op, term.args
-    expandable = op is MATRIX_POW and is_natural_literal(args[1]) and args[1].value <= 64
+    expandable = (
+        op is MATRIX_POW and is_natural_literal(args[1]) and args[1].value <= _LARGEST_POWER
+    )
     if op.domain and (expandable or op in (MATRIX_ADD, MATRIX_SUB, MATMUL)):
         conditions.append(op.domain(*args))
     if op is Zero:

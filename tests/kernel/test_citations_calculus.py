@@ -33,26 +33,13 @@ from nestsym.kernel.values import Undefined, Unknown
 from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.witnesses.estimates import Estimation
+from tests.kernel.subjects import citations_of
 
-MODULES = {
-    f"nestsym.kernel.citations.{name}"
-    for name in ("asymptotics", "derivatives", "integrals", "series")
-}
+NAMES = citations_of("asymptotics", "derivatives", "integrals", "series")
 HALF = as_term(Fraction(1, 2))
 NUMBERS = [Fraction(k, 2) for k in (-4, -2, -1, 0, 0, 1, 1, 2, 2, 3, 4, 6)]
 BY_MPMATH = ("gaussian_integral", "dirichlet_integral", "euler_gamma_digits")
 JUNK = fmpq(37, 100)
-
-
-def module_of(citation):
-    """Through the cache and any `partial` around a citation's formula."""
-    function = citation.formula.__wrapped__
-    while hasattr(function, "func"):
-        function = function.func
-    return function.__module__
-
-
-NAMES = [name for name, citation in CITATIONS.items() if module_of(citation) in MODULES]
 
 
 def far_values(function):

@@ -2,20 +2,19 @@
 
 import random
 from fractions import Fraction
-from inspect import unwrap
 
 import pytest
 from flint import arb, ctx
 
-from nestsym.kernel.citations import CITATIONS, elementary, powers
+from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.language.numbers import exp, log, pi, sqrt
 from nestsym.kernel.terms import INT, as_term, substitute, symbol
 from nestsym.kernel.values import Undefined, Unknown
+from tests.kernel.subjects import citations_of
 
-MODULES = (elementary.__name__, powers.__name__)
-NAMES = [name for name, entry in CITATIONS.items() if unwrap(entry.formula).__module__ in MODULES]
+NAMES = citations_of("elementary", "powers")
 INTEGERS = [as_term(k) for k in (-4, -3, -2, -1, 0, 0, 1, 1, 2, 3, 4, 7, 30)]
 FRACTIONS = [as_term(Fraction(k, 6)) for k in (-15, -3, -2, 1, 2, 3, 5, 9, 20)]
 REALS = [*INTEGERS, *FRACTIONS, pi, -pi, pi / 2, -pi / 2, pi / 4, -pi / 4, sqrt(2)]

@@ -10,6 +10,7 @@ from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import FORALL, Implies
 from nestsym.kernel.terms import REAL, Arrow
 from nestsym.kernel.values import Undefined
+from tests.kernel.subjects import citations_of
 
 FAR = [fmpq(10**12), fmpq(10**12 + 1), fmpq(10**13)]
 FUNCTIONS = [
@@ -22,11 +23,7 @@ FUNCTIONS = [
     lambda n: n,
 ]
 PREDICATES = [lambda n: n > 5, lambda n: n < 5, lambda n: n.floor() % 2 == 0]
-NAMES = [
-    name
-    for name, entry in CITATIONS.items()
-    if getattr(entry.formula.__wrapped__, "func", entry.formula).__module__ == limits.__name__
-]
+NAMES = citations_of("limits")
 
 
 class AtInfinity(Evaluation):

@@ -29,9 +29,9 @@ from nestsym.kernel.language.spectra import (
 )
 from nestsym.kernel.terms import INT, MATRIX, REAL, Arrow
 from nestsym.kernel.values import Grid, Undefined, Unknown
+from tests.kernel.subjects import citations_of
 
-SUBJECTS = ("matrix_entries", "linear_algebra", "matrix_limits")
-NAMES = [name for name, c in CITATIONS.items() if c.formula.__module__.endswith(SUBJECTS)]
+NAMES = citations_of("matrix_entries", "linear_algebra", "matrix_limits")
 FAR, CLOSE = fmpq(60), 1e-12
 
 

@@ -22,13 +22,9 @@ from nestsym.kernel.language.matrices import same_shape
 from nestsym.kernel.language.matrix_series import MATRIX_TENDS_TO, POWER_SERIES
 from nestsym.kernel.terms import INT
 from nestsym.kernel.values import Grid, Undefined
+from tests.kernel.subjects import citations_of
 
-NAMES = [
-    name
-    for name, citation in CITATIONS.items()
-    if getattr(citation.formula.__wrapped__, "func", citation.formula).__module__
-    == matrix_analysis.__name__
-]
+NAMES = citations_of("matrix_analysis")
 DEGREE = 7
 TIMES = [fmpq(k, 2) for k in range(-2, 5)]
 JUMP, NEARBY = fmpq(1, 2), fmpq(1, 100)

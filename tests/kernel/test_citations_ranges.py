@@ -5,8 +5,9 @@ from random import Random
 import pytest
 from flint import fmpq
 
-from nestsym.kernel.citations import CITATIONS, ranges
+from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.evaluation import Evaluation
+from tests.kernel.subjects import citations_of
 
 
 def random_point(formula, random):
@@ -17,10 +18,7 @@ def random_point(formula, random):
     return {variable: values[variable.name] for variable in formula.free}
 
 
-@pytest.mark.parametrize(
-    "name",
-    [name for name, entry in CITATIONS.items() if entry.formula.__module__ == ranges.__name__],
-)
+@pytest.mark.parametrize("name", citations_of("ranges"))
 def test_a_law_holds_wherever_its_hypotheses_do(name):
     formula, random = CITATIONS[name].formula(), Random(name)
     condition, consequence = formula.args

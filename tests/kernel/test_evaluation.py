@@ -95,6 +95,8 @@ def test_a_truth_is_accepted_and_its_denial_is_not(formula):
         log(0) < 0,
         factorial(-1) > 0,
         factorial(HALF) > 0,
+        binomial(HALF, 10**30) < 1,
+        Eq(Zero(10**30, 0), Zero(10**30, 0)),
         Maximum(k, (k, 1, 0)) < 1,
         Eq(det(Matrix([[1, 2]])), 0),
         Eq(Identity(2) + Identity(3), Identity(2)),

@@ -7,7 +7,13 @@ from math import factorial as count_orders
 
 from nestsym.kernel.citations.derivatives import CONTINUITY
 from nestsym.kernel.citations.entries import law, textbook
-from nestsym.kernel.citations.limits import ALGEBRA, ORDER, for_both_sorts
+from nestsym.kernel.citations.limits import (
+    ALGEBRA,
+    ORDER,
+    enter_for_both_sorts,
+    for_both_sorts,
+    function_of,
+)
 from nestsym.kernel.language.calculus import HAS_DERIVATIVE, LIMIT_AT, REAL_PREDICATE, Near
 from nestsym.kernel.language.limits import (
     REAL_FUNCTION,
@@ -18,9 +24,9 @@ from nestsym.kernel.language.limits import (
     TendsToInfinity,
 )
 from nestsym.kernel.language.logic import And, Eq, ForAll, If, Not
-from nestsym.kernel.language.numbers import atan, exp, factorial, log, pi, sqrt
+from nestsym.kernel.language.numbers import exp, factorial, log, pi, sqrt
 from nestsym.kernel.language.ranges import SEQUENCE
-from nestsym.kernel.terms import BOOL, INT, Arrow, Sort, Term, as_term, symbol
+from nestsym.kernel.terms import BOOL, INT, Term, as_term, symbol
 
 INFINITE = "Infinite limits and orders of growth"
 HIGHEST_ORDER = 8
@@ -30,26 +36,21 @@ k = symbol("k", INT)
 F, u, within = symbol("F", REAL_FUNCTION), symbol("u", SEQUENCE), symbol("P", REAL_PREDICATE)
 
 
-def _function(name: str, variable: Term, output: Sort) -> Term:
-    assert isinstance(variable.sort, Sort)
-    return symbol(name, Arrow((variable.sort,), output))
-
-
 @for_both_sorts(None)
 def eventually_always(n: Term, *_: Term) -> Term:
-    P = _function("P", n, BOOL)
+    P = function_of(n, "P", BOOL)
     return ForAll(n, P(n)) >> Eventually(P(n), n)
 
 
 @for_both_sorts(None)
 def eventually_follows(n: Term, *_: Term) -> Term:
-    P, Q = _function("P", n, BOOL), _function("Q", n, BOOL)
+    P, Q = function_of(n, "P", BOOL), function_of(n, "Q", BOOL)
     return And(Eventually(P(n), n), Eventually(P(n) >> Q(n), n)) >> Eventually(Q(n), n)
 
 
 @for_both_sorts(None)
 def eventually_consistent(n: Term, *_: Term) -> Term:
-    P = _function("P", n, BOOL)
+    P = function_of(n, "P", BOOL)
     return Eventually(Not(P(n)), n) >> Not(Eventually(P(n), n))
 
 
@@ -82,7 +83,7 @@ def limit_pow(n: Term, f: Term, _: Term) -> Term:
 
 @for_both_sorts(ALGEBRA)
 def limit_compose(n: Term, *_: Term) -> Term:
-    g = _function("g", n, INT)
+    g = function_of(n, "g", INT)
     return And(TENDS_TO(u, a), TENDS_TO_INFINITY(g)) >> TendsTo(u(g(n)), n, a)
 
 
@@ -118,7 +119,7 @@ def infinity_reciprocal(n: Term, f: Term, _: Term) -> Term:
 
 @for_both_sorts(INFINITE)
 def infinity_quotient(n: Term, f: Term, g: Term) -> Term:
-    h = symbol("h", f.sort)
+    h = function_of(n, "h")
     parts = And(TENDS_TO(h, a), a > 0, TENDS_TO(g, 0), Eventually(g(n) > 0, n))
     return And(parts, Eventually(Eq(f(n), h(n) / g(n)), n)) >> TENDS_TO_INFINITY(f)
 
@@ -145,11 +146,6 @@ def infinity_exp(n: Term, f: Term, _: Term) -> Term:
     return TENDS_TO_INFINITY(f) >> TendsTo(exp(-f(n)), n, 0)
 
 
-@textbook("Laws of the trigonometric functions")
-def atan_reciprocal() -> Term:
-    return Not(Eq(x, 0)) >> Eq(atan(x), If(x > 0, pi, -pi) / 2 - atan(1 / x))
-
-
 def stirling_estimate(count: Term) -> Term:
     return exp((count + Fraction(1, 2)) * log(count) - count)
 
@@ -172,6 +168,4 @@ def _taylor(order: int, n: Term, f: Term, _: Term) -> Term:
 
 
 for _order in range(1, HIGHEST_ORDER + 1):
-    _schema = partial(_taylor, _order)
-    _schema.__name__ = f"taylor_{_order}"  # type: ignore[attr-defined]
-    for_both_sorts("Taylor's theorem")(_schema)
+    enter_for_both_sorts(f"taylor_{_order}", "Taylor's theorem", partial(_taylor, _order))

@@ -2,7 +2,7 @@
 
 from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.citations.powers import exponents
-from nestsym.kernel.language.logic import And, Eq, Iff, Ne
+from nestsym.kernel.language.logic import And, Eq, If, Iff, Ne, Not
 from nestsym.kernel.language.numbers import (
     atan,
     cos,
@@ -112,6 +112,11 @@ def atan_increasing() -> Term:
 @trigonometry
 def atan_inverse() -> Term:
     return And(-pi / 2 < y, y < pi / 2, Eq(sin(y), x * cos(y))) >> Eq(atan(x), y)
+
+
+@trigonometry
+def atan_reciprocal() -> Term:
+    return Not(Eq(x, 0)) >> Eq(atan(x), If(x > 0, pi, -pi) / 2 - atan(1 / x))
 
 
 @trigonometry

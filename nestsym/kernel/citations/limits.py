@@ -15,7 +15,7 @@ from nestsym.kernel.language.limits import (
 )
 from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Iff, Ne
 from nestsym.kernel.language.ranges import PRODUCT, SEQUENCE, SUM
-from nestsym.kernel.terms import BOOL, INT, REAL, Arrow, Term, symbol
+from nestsym.kernel.terms import BOOL, INT, REAL, Arrow, Sort, Term, symbol
 
 ALGEBRA = "Limits of sums, products and quotients"
 ORDER = "Limits keep weak inequalities (squeeze theorem)"
@@ -27,21 +27,23 @@ u = symbol("f", SEQUENCE)
 Schema = Callable[[Term, Term, Term], Term]
 
 
-def for_both_sorts(source: str | None) -> Callable[[Schema], None]:
+def function_of(variable: Term, name: str, output: Sort = REAL) -> Term:
+    return symbol(name, Arrow((INT if variable.sort is INT else REAL,), output))
+
+
+def enter_for_both_sorts(name: str, source: str | None, schema: Schema) -> None:
     """Enter a fact about a variable n and functions f and g of it, for integers and for reals."""
+    for suffix, n in (("", symbol("n", INT)), ("_real", symbol("t"))):
+        enter(name + suffix, source, partial(schema, n, function_of(n, "f"), function_of(n, "g")))
 
-    def enter_both(schema: Schema) -> None:
-        for suffix, name, sort in (("", "n", INT), ("_real", "t", REAL)):
-            f, g = (symbol(function, Arrow((sort,), REAL)) for function in "fg")
-            enter(schema.__name__ + suffix, source, partial(schema, symbol(name, sort), f, g))
 
-    return enter_both
+def for_both_sorts(source: str | None) -> Callable[[Schema], None]:
+    return lambda schema: enter_for_both_sorts(schema.__name__, source, schema)
 
 
 @for_both_sorts(None)
 def eventually_means(n: Term, *_: Term) -> Term:
-    assert not isinstance(n.sort, Arrow)
-    holds, start = symbol("P", Arrow((n.sort,), BOOL)), symbol("N", n.sort)
+    holds, start = function_of(n, "P", BOOL), symbol("N", n.sort)
     return Iff(Eventually(holds(n), n), Exists(start, ForAll(n, holds(n), where=n >= start)))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from nestsym.kernel.citations.derivatives import CONTINUITY, RULES
 from nestsym.kernel.citations.entries import enter, law, textbook
+from nestsym.kernel.citations.integrals import fundamental
 from nestsym.kernel.citations.limits import ALGEBRA
 from nestsym.kernel.language.calculus import HAS_DERIVATIVE
 from nestsym.kernel.language.limits import REAL_FUNCTION
@@ -34,7 +35,6 @@ from nestsym.kernel.language.spectra import eigenvalue, is_symmetric
 from nestsym.kernel.terms import INT, LAMBDA, MATRIX, Term, symbol
 
 ENTIRE = "An entire power series converges at every matrix, to a continuous function"
-INTEGRATION = "Fundamental theorem of calculus"
 DYSON = "Dyson (Peano-Baker) series of a linear differential equation"
 
 F, G = symbol("F", MATRIX_FUNCTION), symbol("G", MATRIX_FUNCTION)
@@ -160,7 +160,7 @@ def matrix_continuous_series() -> Term:
     ) >> MatrixContinuous(POWER_SERIES(coefficient, F(s)), (s, a, b))
 
 
-@textbook(INTEGRATION)
+@fundamental
 def matrix_integral_of_derivative() -> Term:
     antiderivative = _throughout(HAS_MATRIX_DERIVATIVE(F, s, G(s)))
     return And(a <= b, antiderivative, MATRIX_CONTINUOUS(G, a, b)) >> HAS_MATRIX_INTEGRAL(
@@ -168,7 +168,7 @@ def matrix_integral_of_derivative() -> Term:
     )
 
 
-@textbook(INTEGRATION)
+@fundamental
 def matrix_integral_scaled() -> Term:
     multiple = _throughout(Eq(G(s), c * F(s)))
     return And(HAS_MATRIX_INTEGRAL(F, a, b, S), multiple) >> HAS_MATRIX_INTEGRAL(G, a, b, c * S)

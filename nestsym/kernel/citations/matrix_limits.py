@@ -2,6 +2,7 @@
 
 from nestsym.kernel.citations.entries import law, textbook
 from nestsym.kernel.citations.limits import ALGEBRA
+from nestsym.kernel.citations.linear_algebra import SPECTRAL
 from nestsym.kernel.language.logic import And, Eq, ForAll
 from nestsym.kernel.language.matrices import Identity, Zero, cols, is_square, rows, same_shape
 from nestsym.kernel.language.matrix_series import (
@@ -77,7 +78,7 @@ def exponential_series() -> Term:
     return is_square(M) >> MatrixTendsTo(partial_sum, k, expm(M))
 
 
-@textbook("Spectral theorem")
+@textbook(SPECTRAL)
 def exponential_of_diagonal_form() -> Term:
     rotated = Q @ Diagonal(exp(f(k)), (k, n)) @ Q.T
     return And(is_orthogonal(Q, n), Eq(M, Q @ DIAGONAL(f, n) @ Q.T)) >> Eq(expm(M), rotated)

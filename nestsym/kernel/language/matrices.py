@@ -32,6 +32,7 @@ from nestsym.kernel.values import Grid, Undefined, Unknown, whole
 
 _UNARY = signature((MATRIX, MATRIX))
 _BINARY = signature((MATRIX, MATRIX, MATRIX))
+_LARGEST_POWER = 1000
 
 rows = operator("rows", signature((MATRIX, INT)), compute=lambda a: fmpq(a.rows))
 cols = operator("cols", signature((MATRIX, INT)), compute=lambda a: fmpq(a.cols))
@@ -84,7 +85,7 @@ def _identity(size: int) -> Grid:
 
 def _power(a: Grid, exponent: fmpq) -> Grid:
     require(a.rows == a.cols and whole(exponent) >= 0)
-    if whole(exponent) > 1000:
+    if whole(exponent) > _LARGEST_POWER:
         raise Unknown("the exponent is too large")
     return reduce(_product, [a] * whole(exponent)) if exponent else _identity(a.rows)
 

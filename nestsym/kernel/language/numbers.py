@@ -28,6 +28,14 @@ _BINARY = signature((INT, INT, INT), (REAL, REAL, REAL))
 _REAL_UNARY = signature((REAL, REAL))
 _REAL_BINARY = signature((REAL, REAL, REAL))
 
+# Past these an exact value would be slow to find, so a ball stands in.
+_LARGEST_EXACT_ROOT = 1_000
+_LARGEST_EXACT_FACTORIAL = 20_000
+_LARGEST_EXACT_BINOMIAL = 5_000
+# Past these there is not even a ball. Arb takes a lower index as a machine word.
+_MOST_EXPONENT_BITS = 4096
+_MOST_INDEX_BITS = 63
+
 
 def is_natural_literal(term: Term) -> bool:
     return term.op is NUMBER and term.sort is INT and term.value >= 0
@@ -74,7 +82,7 @@ def _power(base: Number, exponent: Number) -> Number:
         if _is_integer(exponent):
             raise Unknown("the exponent is too large")
         raise Undefined("a negative number to a power that is not an integer")
-    if isinstance(base, fmpq) and isinstance(exponent, fmpq) and exponent.q <= 1000:
+    if isinstance(base, fmpq) and isinstance(exponent, fmpq) and exponent.q <= _LARGEST_EXACT_ROOT:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return _integer_power(root, int(exponent.p))
@@ -88,7 +96,7 @@ def _integer_power(base: Number, exponent: int) -> Number:
         return base if exponent % 2 else base * base
     if isinstance(base, fmpq) and base.height_bits() * exponent <= EXACT_BITS:
         return base**exponent
-    if exponent.bit_length() > 4096:
+    if exponent.bit_length() > _MOST_EXPONENT_BITS:
         raise Unknown("the exponent is too large")
     result, square = arb(1), arb(base)
     for bit in bin(exponent)[:1:-1]:
@@ -124,7 +132,9 @@ def _factorial(value: Number) -> Number:
     if not _is_integer(value) or value < 0:
         raise Undefined("the factorial of something other than a natural number")
     count = whole(value)
-    return fmpq(math.factorial(count)) if count <= 20_000 else arb(count + 1).gamma()
+    if count > _LARGEST_EXACT_FACTORIAL:
+        return arb(count + 1).gamma()
+    return fmpq(math.factorial(count))
 
 
 def _binomial(top: Number, bottom: Number) -> Number:
@@ -136,7 +146,9 @@ def _binomial(top: Number, bottom: Number) -> Number:
         count = min(count, whole(top) - count)
     if count < 0:
         return fmpq(0)
-    if count > 5_000:
+    if count.bit_length() > _MOST_INDEX_BITS:
+        raise Unknown("the lower index is too large")
+    if count > _LARGEST_EXACT_BINOMIAL:
         return arb(top).bin(count)
     result: Number = fmpq(1)
     for step in range(count):
