@@ -6,14 +6,15 @@ from dataclasses import replace
 from fractions import Fraction
 
 from nestsym.digits import exact_text
+from nestsym.errors import InputError
 from nestsym.kernel.language.logic import If
-from nestsym.kernel.language.numbers import DIV, MUL, is_natural_literal
-from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, Term
+from nestsym.kernel.language.numbers import DIV, MUL, NEG, is_natural_literal
+from nestsym.kernel.terms import LAMBDA, NUMBER, SYMBOL, Term
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.layout import Printer
 from nestsym.notation.names import FUNCTION_LETTERS, name_as_latex
-from nestsym.notation.patterns import decimal_expansion, opened
-from nestsym.notation.pieces import Form, Level, Piece, comparison, infix
+from nestsym.notation.patterns import decimal_expansion, names_in, opened, reused_names
+from nestsym.notation.pieces import SHARED_FORMS, Form, Level, Piece, comparison, connective
 
 _FUNCTIONS = {name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "log")}
 _FUNCTIONS |= {"atan": r"\arctan", "det": r"\det"}
@@ -21,8 +22,9 @@ _TALL = re.compile(r"\\(?:frac|sum|prod|int|binom|begin|left|lim|max_|min_)")
 _GROUP = re.compile(r"\{[^{}]*\}|\([^()]*\)|\[[^\[\]]*\]|\\langle.*?\\rangle|\|[^|]*\|")
 
 
-def _prefix(template: str, body: int) -> Form:
-    return Form(template, Level.PRODUCT, {body: Level.PRODUCT}, open=True)
+def _prefix(template: str) -> Form:
+    """An operator such as a sum, whose body is #2."""
+    return Form(template, Level.PRODUCT, {2: Level.PRODUCT}, open=True)
 
 
 def _derivative(sign: str) -> Form:
@@ -30,13 +32,13 @@ def _derivative(sign: str) -> Form:
 
 
 def _integral(low: str, high: str) -> Form:
-    template = rf"\int_{{{low}}}^{{{high}}} #2 \, \mathrm{{d}}#1"
-    return Form(template, Level.PRODUCT, {2: Level.PRODUCT}, open=True)
+    return _prefix(rf"\int_{{{low}}}^{{{high}}} #2 \, \mathrm{{d}}#1")
 
 
 def _powers(high: str) -> Form:
     template = rf"\sum_{{#1=0}}^{{{high}}} #2 #3^{{#1}}"
-    return Form(template, Level.PRODUCT, {2: Level.PRODUCT, 3: Level.ATOM}, open=True)
+    needs = {2: Level.PRODUCT, 3: Level.ATOM}
+    return Form(template, Level.PRODUCT, needs, open=True, before_factor={2})
 
 
 def _ordered(name: str, sign: str) -> dict[str, Form]:
@@ -50,27 +52,21 @@ def _ordered(name: str, sign: str) -> dict[str, Form]:
     }
 
 
-_NEGATION = Form("-#1", Level.SIGNED, {1: Level.KRONECKER})
-_POWER = Form("#1^{#2}", Level.POWER, {1: Level.ATOM})
 _FORMS = {
+    **SHARED_FORMS,
     "not": Form(r"\neg #1", Level.RELATION, {1: Level.ATOM}),
-    "implies": Form(r"#1 \implies #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
-    "iff": Form(r"#1 \iff #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
-    "eq": comparison("="),
+    "implies": connective(r"\implies"),
+    "iff": connective(r"\iff"),
     "ne": comparison(r"\neq"),
-    "lt": comparison("<"),
     "le": comparison(r"\leq"),
-    "gt": comparison(">"),
     "ge": comparison(r"\geq"),
     "integer": Form(r"#1 \in \mathbb{Z}", Level.RELATION),
     "range": Form(r"#1 = #2, \dots, #3"),
     "lambda": Form(r"#1 \mapsto #2", Level.CLAUSE),
     "at": Form(r"\left. #1 \right|_{#2}", Level.POWER, {1: Level.PRODUCT}),
-    "add": infix(" + ", Level.SUM),
-    "sub": infix(" - ", Level.SUM),
     "div": Form(r"\frac{#1}{#2}", Level.POWER),
-    "neg": _NEGATION,
-    "pow": _POWER,
+    "neg": Form("-#1", Level.SIGNED, {1: Level.KRONECKER}),
+    "pow": Form("#1^{#2}", Level.POWER, {1: Level.ATOM}),
     "max": Form(r"\max\left\{#1\right\}"),
     "min": Form(r"\min\left\{#1\right\}"),
     "abs": Form(r"\left|#1\right|"),
@@ -81,14 +77,14 @@ _FORMS = {
     "binomial": Form(r"\binom{#1}{#2}"),
     "pi": Form(r"\pi"),
     "infinity": Form(r"\infty"),
-    "sum": _prefix(r"\sum_{#1=#3}^{#4} #2", 2),
-    "product": _prefix(r"\prod_{#1=#3}^{#4} #2", 2),
-    "maximum": _prefix(r"\max_{#3 \leq #1 \leq #4} #2", 2),
-    "minimum": _prefix(r"\min_{#3 \leq #1 \leq #4} #2", 2),
-    "series": _prefix(r"\sum_{#1=#3}^{\infty} #2", 2),
-    "infinite_product": _prefix(r"\prod_{#1=#3}^{\infty} #2", 2),
+    "sum": _prefix(r"\sum_{#1=#3}^{#4} #2"),
+    "product": _prefix(r"\prod_{#1=#3}^{#4} #2"),
+    "maximum": _prefix(r"\max_{#3 \leq #1 \leq #4} #2"),
+    "minimum": _prefix(r"\min_{#3 \leq #1 \leq #4} #2"),
+    "series": _prefix(r"\sum_{#1=#3}^{\infty} #2"),
+    "infinite_product": _prefix(r"\prod_{#1=#3}^{\infty} #2"),
     "eventually": Form(r"#2 \quad \text{for all large } #1", Level.CLAUSE, {2: Level.IMPLICATION}),
-    "limit": _prefix(r"\lim_{#1} #2", 2),
+    "limit": _prefix(r"\lim_{#1} #2"),
     "growing": Form(r"#1 \to \infty"),
     "growing_real": Form(r"\mathbb{R} \ni #1 \to \infty"),
     "nearing": Form(r"#1 \to #2"),
@@ -100,20 +96,18 @@ _FORMS = {
     "integral_from": _integral("#3", r"\infty"),
     "integral_up_to": _integral(r"-\infty", "#3"),
     "integral_over_line": _integral(r"-\infty", r"\infty"),
-    "matrix_pow": _POWER,
     "transpose": Form(r"#1^{\mathsf{T}}", Level.POWER, {1: Level.ATOM}),
     "kron": Form(r"#1 \otimes #2", Level.KRONECKER, {1: Level.POWER, 2: Level.POWER}),
     "identity": Form(r"\mathbf{1}_{#1}"),
     "zero": Form(r"\mathbf{0}_{#1 \times #2}", needs={1: Level.PRODUCT, 2: Level.PRODUCT}),
     "table": Form(r"\left[#3\right]_{#1 \leq #4,\, #2 \leq #5}"),
     "inverse": Form("#1^{-1}", Level.POWER, {1: Level.ATOM}),
-    "minimum_where": _prefix(r"\min_{#5 \leq #1 \leq #6,\ #4} #2", 2),
+    "minimum_where": _prefix(r"\min_{#5 \leq #1 \leq #6,\ #4} #2"),
     "near": Form(r"#2 \quad \text{for } #1 \text{ near } #3", Level.CLAUSE, {2: Level.IMPLICATION}),
     "eigenvalue": Form(r"\lambda_{#2}\left(#1\right)"),
     "diagonal": Form(r"\operatorname{diag}\left(#2\right)_{#1=1}^{#3}", Level.POWER),
-    "expm": Form("e^{#1}", Level.POWER),
     "matrix_continuous": Form(r"#2 \text{ is continuous for } #3 \leq #1 \leq #4", Level.CLAUSE),
-    "infinite_matrix_sum": _prefix(r"\sum_{#1=0}^{\infty} #2", 2),
+    "infinite_matrix_sum": _prefix(r"\sum_{#1=0}^{\infty} #2"),
     "power_series": _powers(r"\infty"),
     "matrix_polynomial": _powers("#4"),
     **_ordered("time_ordered", r"\mathcal{T}"),
@@ -130,32 +124,46 @@ def _outline(text: str) -> str:
     return text.strip()
 
 
+def _level_of(template: str) -> Level:
+    outline = _outline(template)
+    if re.search(r"(?<![_^])[-+]", outline):
+        return Level.SUM
+    if re.search(r"/|\\[,;]|(?<![_^])#", outline):
+        return Level.PRODUCT
+    return Level.POWER if re.search(r"[\^']|\\frac", outline) else Level.ATOM
+
+
 def _template_form(template: str) -> Form:
     """The brackets that a template such as `F_{#2}^{(#1)}` needs, around it and inside it."""
     template = re.sub(r"([_^])(#\d)", r"\1{\2}", template)
     needs: dict[int, Level] = {}
+    before_factor = set()
     for match in re.finditer(r"#(\d)", template):
         before, after = template[: match.start()].rstrip(), template[match.end() :].lstrip()
         starts = before.endswith((*"{([,;|=", r"\langle"))
+        ends = after.startswith((*"})],;|+-", r"\right", r"\rangle"))
         if after.startswith(tuple("^_'!")):
             level = Level.ATOM
-        elif starts and after.startswith((*"})],;|+-", r"\right", r"\rangle")):
-            level = Level.CLAUSE
+        elif before.endswith("/"):
+            level = Level.POWER
         else:
-            level = Level.PRODUCT
-        needs[int(match[1])] = max(level, needs.get(int(match[1]), level))
-    outline = _outline(template)
-    if re.search(r"(?<![_^])[-+]", outline):
-        return Form(template, Level.SUM, needs)
-    if re.search(r"/|\\[,;]|(?<![_^])#", outline):
-        return Form(template, Level.PRODUCT, needs)
-    return Form(template, Level.POWER if re.search(r"[\^']|\\frac", outline) else Level.ATOM, needs)
+            level = Level.CLAUSE if starts and ends else Level.PRODUCT
+        place = int(match[1])
+        needs[place] = max(level, needs.get(place, level))
+        if after and not ends:
+            before_factor.add(place)
+    return Form(template, _level_of(template), needs, before_factor=before_factor)
 
 
 class _Latex(Printer):
     forms = _FORMS
     gap = r" \quad "
     comma = r",\ "
+
+    def __init__(self, root: Term, reads_back: bool = False) -> None:
+        super().__init__(reads_back)
+        self._has_own_e = "e" in names_in(root)
+        self._reused = reused_names(root) if reads_back else set()
 
     def bracketed(self, text: str) -> str:
         return rf"\left({text}\right)" if _TALL.search(text) else f"({text})"
@@ -170,15 +178,18 @@ class _Latex(Printer):
             return Piece(decimal)
         return self.fill("div", *(Piece(exact_text(part)) for part in value.as_integer_ratio()))
 
-    def named(self, name: str, template: str | None, args: Sequence[Term]) -> Piece:
+    def named(self, name: str, template: str | None, args: Sequence[Term], indexed: bool) -> Piece:
         if template is not None and "#" in template:
-            pieces = [self.piece(arg) for arg in args] or [Piece(r"\cdot")] * 9
-            return self.fill(_template_form(template), *pieces)
+            form = _template_form(template)
+            last = max(form.needs, default=0)
+            if args and last > len(args):
+                raise InputError(f"the LaTeX of {name} uses #{last}, which is not an argument")
+            return self.fill(form, *([*map(self.piece, args)] or [Piece(r"\cdot")] * last))
         head = template or name_as_latex(name)
-        level = _template_form(head).level
+        level = _level_of(head)
         if not args:
             return Piece(head, level)
-        if all(arg.sort is INT for arg in args) and "_" not in _outline(head):
+        if indexed and "_" not in _outline(head):
             return Piece(f"{head}_{{{self.listed(args)}}}", level)
         return Piece(head + self.bracketed(self.listed(args)))
 
@@ -198,8 +209,7 @@ class _Latex(Printer):
 
     def _scoped(self, piece: Piece, bound: Term) -> Piece:
         """Brackets show where a bound variable ends, if its letter has another use outside."""
-        reused = self.reads_back and bound.name in self.reused_names
-        return Piece(self.bracketed(piece.text)) if reused else piece
+        return Piece(self.bracketed(piece.text)) if bound.name in self._reused else piece
 
     def _juxtaposed(self, term: Term) -> Piece:
         left, right = term.args
@@ -208,23 +218,23 @@ class _Latex(Printer):
         # A product of numbers that was grouped to the right stays so.
         grouped = term.op is MUL and right.op is MUL and self.reads_back
         second = self.held(self.piece(right), Level.POWER if grouped else Level.PRODUCT)
-        last = left.args[1] if left.op is MUL else left
-        mistakable = (
-            second.text[0].isdigit()
-            or (self.reads_back and last.op is SYMBOL and last.name == "d")
-            or (self.reads_back and last.name.endswith("'"))
-            or (self.reads_back and re.match(r"\([^ ]*['*]}?\)", second.text))
-            or (last.op is NUMBER and re.match(r"\\frac\{\d", second.text))
-            or (
-                last.op is SYMBOL
-                and last.name.split("_")[0] in FUNCTION_LETTERS
-                and second.text.startswith(("(", r"\left("))
-            )
-        )
-        sign = r" \cdot " if mistakable else " "
+        sign = r" \cdot " if self._run_together(left, second.text) else " "
         return Piece(first.text + sign + second.text, Level.PRODUCT, second.open)
 
     print_mul = print_matrix_mul = print_matmul = _juxtaposed
+
+    def _run_together(self, left: Term, following: str) -> bool:
+        """Whether two factors side by side would read as something other than their product."""
+        while left.op is MUL:
+            left = left.args[1]
+        letter = left.name.split("_")[0] if left.op is SYMBOL else None
+        mixed_number = left.op is NUMBER and re.match(r"\\frac\{\d", following)
+        call = letter in FUNCTION_LETTERS and following.startswith(("(", r"\left("))
+        if following[0].isdigit() or mixed_number or call:
+            return True
+        # The reader takes `d x` for a differential, and `y' (x)` or `y (x')` for a call.
+        marked = left.name.endswith("'") or re.match(r"\([^ ]*['*]}?\)", following)
+        return self.reads_back and bool(left.name == "d" or marked)
 
     def _exponent(self, term: Term) -> Piece:
         """Small fractions are set with a slash when they are raised."""
@@ -233,7 +243,7 @@ class _Latex(Printer):
             return f"{match[1]}{match[2]}/{match[3]}"
 
         text = self.text(term)
-        size = term.args[0] if term.op.name == "neg" else term
+        size = term.args[0] if term.op is NEG else term
         if size.op in (NUMBER, DIV):
             text = re.sub(r"^(-?)\\frac\{([\w\\ ]+)\}\{(\\?[a-zA-Z]+|\d+)\}$", slashed, text)
         return Piece(text)
@@ -257,9 +267,11 @@ class _Latex(Printer):
 
     def print_exp(self, term: Term) -> Piece:
         exponent = self._exponent(term.args[0])
-        if "e" in self.names or re.search(r"\\(frac|sum|prod|int|lim)", exponent.text):
+        if self._has_own_e or re.search(r"\\(frac|sum|prod|int|lim)", exponent.text):
             return Piece(r"\exp" + self.bracketed(self.text(term.args[0])), Level.POWER)
         return self.fill("pow", Piece("e"), exponent)
+
+    print_expm = print_exp
 
     def print_if(self, term: Term) -> Piece:
         cases = []

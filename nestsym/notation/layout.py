@@ -8,27 +8,14 @@ from fractions import Fraction
 from typing import ClassVar
 
 from nestsym.kernel.definitions import Definition
-from nestsym.kernel.language.logic import (
-    AND,
-    FORALL,
-    TRUE,
-    And,
-    Implies,
-    Le,
-    conjuncts,
-)
+from nestsym.kernel.language.logic import AND, FORALL, RELATIONS, TRUE, And, Implies, Le, conjuncts
 from nestsym.kernel.language.numbers import ADD, NEG, SUB, IsInteger
-from nestsym.kernel.terms import (
-    INT,
-    LAMBDA,
-    SYMBOL,
-    Term,
-    subterms,
-)
+from nestsym.kernel.terms import INT, LAMBDA, SYMBOL, Arrow, Term
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.patterns import (
     bare_function,
     chains,
+    changed_parameters,
     lined_up,
     opened,
     side_of_limit,
@@ -38,7 +25,7 @@ from nestsym.notation.pieces import Form, Level, Piece
 
 # Operators on matrices that look the same as those on numbers.
 _PRINTED_AS = {
-    **{f"matrix_{name}": name for name in ("add", "sub", "neg", "sum", "tends_to")},
+    **{f"matrix_{name}": name for name in ("add", "sub", "neg", "pow", "sum", "tends_to")},
     **{f"matrix_{name}": name for name in ("derivative", "integral")},
     **{f"has_matrix_{name}": f"has_{name}" for name in ("derivative", "integral")},
 }
@@ -51,15 +38,9 @@ class Printer:
     gap: ClassVar[str] = " "
     comma: ClassVar[str] = ", "
 
-    def __init__(self, *roots: Term, reads_back: bool = False) -> None:
+    def __init__(self, reads_back: bool = False) -> None:
+        """With `reads_back`, `nestsym check` reads the result as the very same term."""
         self.reads_back = reads_back
-        # The names that may be free at a place where something binds them again.
-        self.reused_names = {free.name for root in roots for free in root.free}
-        for term in subterms(*roots) if reads_back else ():
-            if term.op is LAMBDA:
-                inner = (part for part in subterms(term.args[-1]) if part.op is LAMBDA)
-                self.reused_names |= {term.args[0].name} & {part.args[0].name for part in inner}
-        self.names = {term.name for term in subterms(*roots) if term.op is SYMBOL}
         self._pieces: dict[Term, Piece] = {}
 
     def bracketed(self, text: str) -> str:
@@ -71,15 +52,15 @@ class Printer:
     def positive_number(self, value: Fraction) -> Piece:
         raise NotImplementedError
 
-    def named(self, name: str, template: str | None, args: Sequence[Term]) -> Piece:
-        """A symbol or a definition, with its arguments."""
+    def named(self, name: str, template: str | None, args: Sequence[Term], indexed: bool) -> Piece:
+        """A symbol or a definition, with its arguments. If `indexed`, it takes only integers."""
         raise NotImplementedError
 
     def unknown(self, term: Term) -> Piece:
-        return self.named(term.op.name, None, term.args)
+        return self.named(term.op.name, None, term.args, indexed=False)
 
     def piece(self, term: Term) -> Piece:
-        # A long sum or product is printed from its first part on, to keep the stack shallow.
+        # A long sum is printed from its first part on, to keep the stack shallow.
         run = [term]
         while run[-1] not in self._pieces and run[-1].op in (ADD, SUB):
             run.append(run[-1].args[0])
@@ -96,22 +77,37 @@ class Printer:
 
     def fill(self, form: Form | str, *args: Term | Piece) -> Piece:
         form = self.forms[form] if isinstance(form, str) else form
-        places: list[Term | Piece] = []
-        terms = [arg for arg in args if isinstance(arg, Term)]
-        for arg in args:
-            places += opened(arg, *terms) if isinstance(arg, Term) and arg.op is LAMBDA else [arg]
+        places = self._places(args)
         is_open = form.open
 
         def place(match: re.Match[str]) -> str:
             nonlocal is_open
-            arg = places[int(match[1]) - 1]
+            number = int(match[1])
+            arg = places[number - 1]
             piece = self.piece(arg) if isinstance(arg, Term) else arg
-            piece = self.held(piece, form.needs.get(int(match[1]), Level.CLAUSE))
+            swallows = piece.open and number in form.before_factor
+            least = Level.ATOM if swallows else form.needs.get(number, Level.CLAUSE)
+            piece = self.held(piece, least)
             is_open |= piece.open and match.end() == len(form.template)
             return piece.text
 
         text = re.sub(r"#([1-9])", place, form.template)
         return Piece(text, form.level, is_open)
+
+    def _places(self, args: Sequence[Term | Piece]) -> list[Term | Piece]:
+        """The lambdas of one operator are written in the same variables."""
+        terms = [arg for arg in args if isinstance(arg, Term)]
+        functions = [term for term in terms if term.op is LAMBDA]
+        if not functions:
+            return list(args)
+        *variables, _ = opened(functions[0], *(functions if self.reads_back else terms))
+        places: list[Term | Piece] = []
+        for arg in args:
+            if isinstance(arg, Term) and arg.op is LAMBDA:
+                places += (*variables, arg(*variables))
+            else:
+                places.append(arg)
+        return places
 
     def _print(self, term: Term) -> Piece:
         if isinstance(term.op, Definition):
@@ -126,11 +122,11 @@ class Printer:
 
     def _defined(self, definition: Definition, args: Sequence[Term]) -> Piece:
         count = len(definition.variables)
-        piece = self.named(definition.name, definition.latex, args[:count])
+        indexed = all(variable.sort is INT for variable in definition.variables)
+        piece = self.named(definition.name, definition.latex, args[:count], indexed)
         changed = [
             self.text(own) + " = " + self.text(given)
-            for own, given in zip(definition.parameters, args[count:], strict=True)
-            if bare_function(given) is not own
+            for own, given in changed_parameters(definition, args).items()
         ]
         return self.fill("at", piece, Piece(self.comma.join(changed))) if changed else piece
 
@@ -138,11 +134,12 @@ class Printer:
         return self.positive_number(term.value)
 
     def print_symbol(self, term: Term) -> Piece:
-        return self.named(term.name, term.value.latex, ())
+        return self.named(term.name, term.value.latex, (), indexed=False)
 
     def print_apply(self, term: Term) -> Piece:
         function, *args = term.args
-        return self.named(function.name, function.value.latex, args)
+        indexed = isinstance(function.sort, Arrow) and set(function.sort.inputs) == {INT}
+        return self.named(function.name, function.value.latex, args, indexed)
 
     def print_lambda(self, term: Term) -> Piece:
         if bare_function(term) is not term:
@@ -205,8 +202,9 @@ class Printer:
         kind = self.words(lead + "integer " * (variable.sort is INT))
         if not guards:
             return kind + self.text(variable)
-        where = self.joined(guards, self.words(" and ")).text
-        if len(guards) == 1 and guards[0].args[:1] == (variable,):
+        where = self.held(self.joined(guards, self.words(" and ")), Level.OR).text
+        first, *others = guards
+        if not others and first.op in (*RELATIONS, IsInteger) and first.args[0] is variable:
             return kind + where
         return kind + self.text(variable) + self.words(" with ") + where
 
@@ -274,6 +272,6 @@ class Printer:
         conclusion = self.piece(statement.conclusion)
         if not conditions:
             return conclusion.text
-        where = self.joined(conditions, self.comma).text
+        where = self.held(self.joined(conditions, self.comma), Level.OR).text
         lead = self.held(conclusion, Level.IMPLICATION).text
         return lead + self.gap + self.words("for ") + where

@@ -1,4 +1,4 @@
-"""What a printer recognises in a term: a decimal, a leading minus, a chain, a bare function."""
+"""What a printer recognises in a term: a decimal, a leading minus, a chain, a clash of names."""
 
 from __future__ import annotations
 
@@ -7,24 +7,19 @@ from fractions import Fraction
 from itertools import pairwise
 
 from nestsym.digits import exact_text
-from nestsym.kernel.language.logic import (
-    AND,
-    Eq,
-    Ge,
-    Gt,
-    Le,
-    Lt,
-    defined,
-)
+from nestsym.kernel.definitions import Definition
+from nestsym.kernel.language.logic import AND, Eq, Ge, Gt, Le, Lt, defined
 from nestsym.kernel.language.numbers import DIV, MUL, NEG
 from nestsym.kernel.terms import (
     APPLY,
     INT,
     LAMBDA,
     NUMBER,
+    SYMBOL,
     Term,
     as_term,
     fresh,
+    subterms,
     symbol,
 )
 
@@ -54,10 +49,9 @@ def side_of_limit(term: Term) -> str:
     """`+` or `-` if a limit at a point is taken from one side only."""
     function, within, point = term.args
     variable, region = within.args
-    for side, beside in (("+", variable > point), ("-", variable < point)):
-        if region is AND(beside, defined(function(variable))):
-            return side
-    return ""
+    if region.op is not AND or not region.args or region is defined(function(variable)):
+        return ""
+    return {variable > point: "+", variable < point: "-"}.get(region.args[0], "")
 
 
 def chains(formulas: Sequence[Term]) -> list[list[Term]]:
@@ -89,11 +83,36 @@ def bare_function(term: Term) -> Term:
     return term
 
 
+def changed_parameters(definition: Definition, args: Sequence[Term]) -> dict[Term, Term]:
+    """The hidden arguments of a defined term that are not the symbols it was written with."""
+    hidden = zip(definition.parameters, args[len(definition.variables) :], strict=True)
+    return {own: given for own, given in hidden if bare_function(given) is not own}
+
+
 def opened(function: Term, *beside: Term) -> tuple[Term, ...]:
-    """A lambda's variables and body, with letters for any variables that the kernel named."""
+    """A lambda's variables and body. No variable has a name that is in use there or `beside`."""
+    taken = [function, *beside, *map(symbol, _defined_names(function))]
     variables: list[Term] = []
     for variable in function.args[:-1]:
         letter = symbol("k" if variable.sort is INT else "x", variable.sort)
-        unnamed = variable.name[0] in "_#"
-        variables.append(fresh(letter, function, *beside, *variables) if unnamed else variable)
+        named_by_kernel = variable.name[0] in "_#"
+        variables.append(fresh(letter if named_by_kernel else variable, *taken, *variables))
     return *variables, function(*variables)
+
+
+def _defined_names(term: Term) -> set[str]:
+    return {part.name for part in subterms(term) if isinstance(part.op, Definition)}
+
+
+def names_in(term: Term) -> set[str]:
+    return _defined_names(term) | {part.name for part in subterms(term) if part.op is SYMBOL}
+
+
+def reused_names(term: Term) -> set[str]:
+    """The names that may be free at a place where something binds them again."""
+    names = {free.name for free in term.free}
+    for outer in subterms(term):
+        if outer.op is LAMBDA:
+            inner = (part for part in subterms(outer.args[-1]) if part.op is LAMBDA)
+            names |= {outer.args[0].name} & {part.args[0].name for part in inner}
+    return names

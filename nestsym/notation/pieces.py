@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 
@@ -36,13 +36,15 @@ class Piece:
 class Form:
     """A template in #1, #2, ..., and the level below which each of those gets brackets.
 
-    A lambda fills one place for each of its variables, and then one for its body.
+    A lambda fills one place for each of its variables, and then one for its body. In the places
+    `before_factor`, an open piece gets brackets too.
     """
 
     template: str
     level: Level = Level.ATOM
     needs: Mapping[int, Level] = field(default_factory=dict)
     open: bool = False
+    before_factor: Collection[int] = ()
 
 
 def infix(sign: str, level: Level) -> Form:
@@ -53,3 +55,16 @@ def infix(sign: str, level: Level) -> Form:
 
 def comparison(sign: str) -> Form:
     return Form(f"#1 {sign} #2", Level.RELATION, {1: Level.SUM, 2: Level.SUM})
+
+
+def connective(sign: str) -> Form:
+    return Form(f"#1 {sign} #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR})
+
+
+SHARED_FORMS = {
+    "eq": comparison("="),
+    "lt": comparison("<"),
+    "gt": comparison(">"),
+    "add": infix(" + ", Level.SUM),
+    "sub": infix(" - ", Level.SUM),
+}

@@ -11,6 +11,7 @@ from sympy.logic.boolalg import BooleanFunction
 
 from nestsym.kernel.definitions import Definition
 from nestsym.kernel.language import numbers
+from nestsym.kernel.language.calculus import LIMIT_AT
 from nestsym.kernel.language.ranges import Sum
 from nestsym.kernel.terms import (
     APPLY,
@@ -25,6 +26,7 @@ from nestsym.kernel.terms import (
     Term,
     as_term,
 )
+from nestsym.notation.patterns import changed_parameters, side_of_limit
 
 _FUNCTIONS = {
     **{name: getattr(sympy, name) for name in ("exp", "log", "sin", "cos", "tan", "atan")},
@@ -73,7 +75,6 @@ _MEANINGS: dict[str, Callable[..., Any]] = {
     "if": lambda test, then, otherwise: sympy.Piecewise((then, test), (otherwise, True)),
     "tends_to": lambda f, value: sympy.Eq(_at_infinity(f), value, evaluate=False),
     "tends_to_infinity": lambda f: sympy.Eq(_at_infinity(f), sympy.oo, evaluate=False),
-    "limit_at": lambda f, _, point: sympy.Limit(f.expr, *f.variables, point, "+-"),
     "derivative": _derivative,
     "integral_from": _over(sympy.Integral),
     "integral_up_to": lambda f, high: _over(sympy.Integral)(f, -sympy.oo, high),
@@ -94,10 +95,18 @@ def _predicate(name: str) -> Any:
     return type(name, (BooleanFunction,), {})
 
 
+def _named(name: str, term: Term, *args: Any) -> Any:
+    if term.sort is BOOL:
+        return _predicate(name)(*args)
+    kind = {"commutative": False} if term.sort is MATRIX else {}
+    return sympy.Function(name, **kind)(*args) if args else sympy.Symbol(name, **kind)
+
+
 def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
     """`symbols` gives expressions for symbols or other subterms, in place of the usual ones.
 
     Matrices become noncommutative symbols, and operators that SymPy lacks become named functions.
+    A defined `a(n)` with 2 put for its parameter `r` becomes `a[r](n, 2)`.
     """
 
     @cache
@@ -111,19 +120,20 @@ def to_sympy(term: Term, symbols: Mapping[Term, Any] | None = None) -> Any:
             return sympy_symbol(node)
         if op is LAMBDA:
             return sympy.Lambda(tuple(map(visit, args[:-1])), visit(args[-1]))
-        name = args[0].name if op is APPLY else op.name
-        if op is APPLY or isinstance(op, Definition):
-            args = args[: len(op.variables)] if isinstance(op, Definition) else args[1:]
-        elif name in _RELATIONS:
-            return _RELATIONS[name](*map(visit, args), evaluate=False)
-        elif name in _MEANINGS:
-            return _MEANINGS[name](*map(visit, args))
-        if node.sort is BOOL:
-            return _predicate(name)(*map(visit, args))
-        kind = {"commutative": False} if node.sort is MATRIX else {}
-        return (
-            sympy.Function(name, **kind)(*map(visit, args)) if args else sympy.Symbol(name, **kind)
-        )
+        if op is APPLY:
+            return _named(args[0].name, node, *map(visit, args[1:]))
+        if isinstance(op, Definition):
+            changed = changed_parameters(op, args)
+            name = op.name + "".join(f"[{own.name}]" for own in changed)
+            return _named(name, node, *map(visit, (*args[: len(op.variables)], *changed.values())))
+        if op is LIMIT_AT:
+            f, side = visit(args[0]), side_of_limit(node) or "+-"
+            return sympy.Limit(f.expr, *f.variables, visit(args[2]), side)
+        if op.name in _RELATIONS:
+            return _RELATIONS[op.name](*map(visit, args), evaluate=False)
+        if op.name in _MEANINGS:
+            return _MEANINGS[op.name](*map(visit, args))
+        return _named(op.name, node, *map(visit, args))
 
     return visit(term)
 

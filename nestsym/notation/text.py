@@ -8,31 +8,25 @@ from nestsym.kernel.terms import Term
 from nestsym.kernel.verdicts import Statement
 from nestsym.notation.layout import Printer
 from nestsym.notation.patterns import decimal_expansion
-from nestsym.notation.pieces import Form, Level, Piece, comparison, infix
+from nestsym.notation.pieces import SHARED_FORMS, Form, Level, Piece, comparison, connective, infix
 
-_NEGATION = Form("-#1", Level.SIGNED, {1: Level.PRODUCT})
-_POWER = Form("#1^#2", Level.POWER, {1: Level.ATOM, 2: Level.ATOM})
 _FORMS = {
+    **SHARED_FORMS,
     "not": Form("not #1", Level.RELATION, {1: Level.ATOM}),
-    "implies": Form("#1 implies #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
-    "iff": Form("#1 if and only if #2", Level.IMPLICATION, {1: Level.OR, 2: Level.OR}),
+    "implies": connective("implies"),
+    "iff": connective("if and only if"),
     "if": Form("#2 if #1, else #3", Level.CLAUSE, {1: Level.OR, 2: Level.OR}),
-    "eq": comparison("="),
     "ne": comparison("!="),
-    "lt": comparison("<"),
     "le": comparison("<="),
-    "gt": comparison(">"),
     "ge": comparison(">="),
     "integer": Form("#1 integer", Level.RELATION),
     "range": Form("#1 = #2, ..., #3"),
     "lambda": Form("#1 -> #2", Level.CLAUSE),
     "at": Form("#1[#2]", Level.ATOM, {1: Level.ATOM}),
-    "add": infix(" + ", Level.SUM),
-    "sub": infix(" - ", Level.SUM),
     "mul": infix("*", Level.PRODUCT),
     "div": infix("/", Level.PRODUCT),
-    "neg": _NEGATION,
-    "pow": _POWER,
+    "neg": Form("-#1", Level.SIGNED, {1: Level.PRODUCT}),
+    "pow": Form("#1^#2", Level.POWER, {1: Level.ATOM, 2: Level.ATOM}),
     "max": Form("max(#1)"),
     "min": Form("min(#1)"),
     "infinity": Form("oo"),
@@ -57,7 +51,6 @@ _FORMS = {
     "integral_over_line": Form("integral(#2, #1, -oo, oo)"),
     "matrix_mul": Form("#1*#2", Level.PRODUCT, {1: Level.SIGNED, 2: Level.PRODUCT}),
     "matmul": infix(" @ ", Level.PRODUCT),
-    "matrix_pow": _POWER,
     "transpose": Form("#1.T", Level.ATOM, {1: Level.ATOM}),
     "entry": Form("#1[#2, #3]", Level.ATOM, {1: Level.ATOM}),
     "minimum_where": Form("minimum(#2, #1, #5, #6, where #4)"),
@@ -74,7 +67,7 @@ class _Text(Printer):
         text = decimal_expansion(value) or exact_text(value)
         return Piece(text, Level.PRODUCT if "/" in text else Level.ATOM)
 
-    def named(self, name: str, template: str | None, args: Sequence[Term]) -> Piece:
+    def named(self, name: str, template: str | None, args: Sequence[Term], indexed: bool) -> Piece:
         return Piece(f"{name}({self.listed(args)})" if args else name)
 
     def print_matrix(self, term: Term) -> Piece:
@@ -82,9 +75,9 @@ class _Text(Printer):
 
 
 def as_text(term: Term) -> str:
-    return _Text(term).text(term)
+    return _Text().text(term)
 
 
 def statement_text(statement: Statement, undeclared: Sequence[Term] = ()) -> str:
     """`RELATION for CONDITION, ...`, which reads back as the same statement."""
-    return _Text(statement.formula, reads_back=True).statement(statement, undeclared)
+    return _Text(reads_back=True).statement(statement, undeclared)

@@ -4,16 +4,20 @@ from importlib import import_module
 
 import pytest
 
+from nestsym.errors import InputError
 from nestsym.kernel import language
 from nestsym.kernel.definitions import define, recurrence
+from nestsym.kernel.language.calculus import LIMIT_AT
 from nestsym.kernel.language.limits import Converges, TendsTo
-from nestsym.kernel.language.logic import And, Eq, ForAll, If, between
+from nestsym.kernel.language.logic import AND, And, Eq, ForAll, If, between, defined
 from nestsym.kernel.language.matrices import Matrix, kron, trace
+from nestsym.kernel.language.matrix_series import PowerSeries, expm
 from nestsym.kernel.language.numbers import exp, sin
-from nestsym.kernel.language.ranges import SUM, Sum
-from nestsym.kernel.terms import INT, MATRIX, OPERATORS, REAL, Arrow, substitute, symbol
+from nestsym.kernel.language.ranges import SUM, Maximum, MinimumWhere, Sum
+from nestsym.kernel.terms import INT, LAMBDA, MATRIX, OPERATORS, REAL, Arrow, substitute, symbol
 from nestsym.notation import latex, text
 from nestsym.notation.latex import as_latex
+from nestsym.notation.symbolic import to_sympy
 from nestsym.notation.text import as_text
 
 x, D = symbol("x"), symbol("Delta_1")
@@ -23,6 +27,9 @@ a = symbol("a", Arrow((INT,), REAL))
 F = symbol("F", Arrow((INT, INT), REAL), latex="F_{#2}^{(#1)}")
 (b,) = recurrence(Eq(a(0), 1), Eq(a(n + 1), D * a(n)))
 square = define("square", x * x, of=[x], latex="#1^{2}")
+f = symbol("f", Arrow((REAL,), REAL))
+ratio = define("ratio", x / D, of=[x, D], latex="#1/#2")
+from_above = LIMIT_AT(LAMBDA(x, x / D), LAMBDA(x, AND(x > 0, defined(x / D))), 0)
 
 
 @pytest.mark.parametrize(
@@ -69,10 +76,59 @@ square = define("square", x * x, of=[x], latex="#1^{2}")
             "x if x > 0, else 0",
             r"\begin{cases} x & \text{if } x > 0 \\ 0 & \text{otherwise} \end{cases}",
         ),
+        (f(1) - a(1), "f(1) - a(1)", "f(1) - a_{1}"),
+        (
+            x * (D * 2) * Fraction(1, 3),
+            "x*(Delta_1*2)*(1/3)",
+            r"x \Delta_{1} \cdot 2 \cdot \frac{1}{3}",
+        ),
+        (ratio(1, x * x), "ratio(1, x*x)", "1/(x x)"),
+        (
+            ratio(Sum(k, (k, 1, n)), x),
+            "ratio(sum(k, k, 1, n), x)",
+            r"\left(\sum_{k=1}^{n} k\right)/x",
+        ),
+        (expm(symbol("e") * A), "expm(e*A)", r"\exp(e A)"),
+        (exp(define("e", x)()), "exp(e)", r"\exp(e)"),
+        (Sum(k * symbol("k"), (k, 1, n)), "sum(k'*k, k', 1, n)", r"\sum_{k'=1}^{n} k' k"),
+        (Sum(k * define("k", x)(), (k, 1, n)), "sum(k'*k, k', 1, n)", r"\sum_{k'=1}^{n} k' k"),
+        (Maximum(k, (k, 1, k)), "maximum(k', k', 1, k)", r"\max_{1 \leq k' \leq k} k'"),
+        (
+            PowerSeries(a(k), k, k * A),
+            "power_series(a, k*A)",
+            r"\sum_{k'=0}^{\infty} a_{k'} (k A)^{k'}",
+        ),
+        (
+            substitute(MinimumWhere(x * k, (k, 1, 3), k > 1), {x: k}),
+            "minimum(k*k', k', 1, 3, where k' > 1)",
+            r"\min_{1 \leq k' \leq 3,\ k' > 1} k k'",
+        ),
+        (
+            ForAll(x, x > 0, where=ForAll(D, x > D)),
+            "x > 0 for all x with (x > Delta_1 for all Delta_1)",
+            r"x > 0 \quad \text{for all } x \text{ with } (x > \Delta_{1} \quad \text{for all } "
+            r"\Delta_{1})",
+        ),
+        (
+            ForAll(x, x > 0, where=define("P", x > n, [x, n])(x, n)),
+            "x > 0 for all x with P(x, n)",
+            r"x > 0 \quad \text{for all } x \text{ with } P(x, n)",
+        ),
+        (substitute(from_above, {D: 2}), "limit(x/2, x, 0+)", r"\lim_{x \to 0^{+}} \frac{x}{2}"),
     ],
 )
 def test_printing(term, plain, typeset):
     assert (as_text(term), as_latex(term)) == (plain, typeset)
+
+
+def test_a_template_cannot_use_an_argument_that_is_not_there():
+    with pytest.raises(InputError, match="#2"):
+        as_latex(symbol("G", a.sort, latex="G_{#2}")(n))
+
+
+def test_sympy_is_told_of_a_changed_parameter_and_of_the_side_of_a_limit():
+    assert str(to_sympy(substitute(b(n), {D: 2}) - b(n))) == "-a(n) + a[Delta_1](n, 2)"
+    assert to_sympy(from_above).args[3].name == "+"
 
 
 def test_each_form_fits_an_operator_or_a_part_of_one():
