@@ -87,9 +87,6 @@ _FORMS = {
     "limit": _prefix(r"\lim_{#1} #2"),
     "growing": Form(r"#1 \to \infty"),
     "growing_real": Form(r"\mathbb{R} \ni #1 \to \infty"),
-    "nearing": Form(r"#1 \to #2"),
-    "nearing+": Form(r"#1 \to #2^{+}", needs={2: Level.ATOM}),
-    "nearing-": Form(r"#1 \to #2^{-}", needs={2: Level.ATOM}),
     "derivative": _derivative(r"\mathrm{d}"),
     "partial": _derivative(r"\partial "),
     "integral": _integral("#3", "#4"),
@@ -207,6 +204,17 @@ class _Latex(Printer):
     def limit(self, body: Term, variable: Term, approach: Piece) -> Piece:
         return self._scoped(super().limit(body, variable, approach), variable)
 
+    def nearing(self, variable: Term, point: Term, side: str) -> Piece:
+        target = self.piece(point)
+        if side:
+            base = Piece(self.bracketed(target.text)) if point.args else target
+            target = self._raised(base, Piece(side))
+        return Piece(rf"{self.text(variable)} \to {target.text}")
+
+    def _raised(self, base: Piece, exponent: Piece) -> Piece:
+        """A plain e with an exponent would be Euler's number."""
+        return self.fill("pow", Piece(r"\mathit{e}") if base.text == "e" else base, exponent)
+
     def _scoped(self, piece: Piece, bound: Term) -> Piece:
         """Brackets show where a bound variable ends, if its letter has another use outside."""
         return Piece(self.bracketed(piece.text)) if bound.name in self._reused else piece
@@ -257,8 +265,7 @@ class _Latex(Printer):
                 raised = f"{command}^{{{self.text(exponent)}}}"
                 return Piece(raised + piece.text.removeprefix(command), Level.POWER)
             piece = replace(piece, level=Level.POWER)
-        piece = Piece(r"\mathit{e}") if piece.text == "e" else piece
-        return self.fill("pow", piece, self._exponent(exponent))
+        return self._raised(piece, self._exponent(exponent))
 
     def print_factorial(self, term: Term) -> Piece:
         piece = self.piece(term.args[0])

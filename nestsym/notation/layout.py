@@ -56,6 +56,10 @@ class Printer:
         """A symbol or a definition, with its arguments. If `indexed`, it takes only integers."""
         raise NotImplementedError
 
+    def nearing(self, variable: Term, point: Term, side: str) -> Piece:
+        """How the variable of a limit approaches a point: from the side `+`, `-` or both."""
+        raise NotImplementedError
+
     def unknown(self, term: Term) -> Piece:
         return self.named(term.op.name, None, term.args, indexed=False)
 
@@ -219,7 +223,7 @@ class Printer:
 
     def print_limit_at(self, term: Term) -> Piece:
         variable, body = opened(term.args[0])
-        approach = self.fill("nearing" + side_of_limit(term), variable, term.args[2])
+        approach = self.nearing(variable, term.args[2], side_of_limit(term))
         return self.limit(body, variable, approach)
 
     def print_tends_to(self, term: Term) -> Piece:

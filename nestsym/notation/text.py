@@ -40,9 +40,6 @@ _FORMS = {
     "limit": Form("limit(#2, #1)"),
     "growing": Form("#1, oo"),
     "growing_real": Form("#1, oo, real"),
-    "nearing": Form("#1, #2"),
-    "nearing+": Form("#1, #2+"),
-    "nearing-": Form("#1, #2-"),
     "derivative": Form("diff(#2, #1)"),
     "partial": Form("diff(#2, #1)"),
     "integral": Form("integral(#2, #1, #3, #4)"),
@@ -69,6 +66,9 @@ class _Text(Printer):
 
     def named(self, name: str, template: str | None, args: Sequence[Term], indexed: bool) -> Piece:
         return Piece(f"{name}({self.listed(args)})" if args else name)
+
+    def nearing(self, variable: Term, point: Term, side: str) -> Piece:
+        return Piece(f"{self.text(variable)}, {self.text(point)}{side}")
 
     def print_matrix(self, term: Term) -> Piece:
         return Piece(f"[{', '.join(f'[{self.listed(row)}]' for row in self.matrix_rows(term))}]")

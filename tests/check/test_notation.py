@@ -16,9 +16,10 @@ from nestsym.kernel.language.numbers import exp, sin
 from nestsym.kernel.language.ranges import SUM, Maximum, MinimumWhere, Sum
 from nestsym.kernel.terms import INT, LAMBDA, MATRIX, OPERATORS, REAL, Arrow, substitute, symbol
 from nestsym.notation import latex, text
-from nestsym.notation.latex import as_latex
+from nestsym.notation.latex import as_latex, statement_latex
 from nestsym.notation.symbolic import to_sympy
 from nestsym.notation.text import as_text
+from nestsym.reading.statements import read_statement
 
 x, D = symbol("x"), symbol("Delta_1")
 n, k = symbol("n", INT), symbol("k", INT)
@@ -121,6 +122,12 @@ def test_printing(term, plain, typeset):
     assert (as_text(term), as_latex(term)) == (plain, typeset)
 
 
+@pytest.mark.parametrize("point", ["e", "max(a, b)", "-1", "1/2", "pi"])
+def test_the_side_of_a_limit_is_not_read_back_as_an_exponent(point):
+    statement = read_statement(f"limit(x, x, {point}-) = 0").statement
+    assert read_statement(f"${statement_latex(statement)}$").statement == statement
+
+
 def test_a_template_cannot_use_an_argument_that_is_not_there():
     with pytest.raises(InputError, match="#2"):
         as_latex(symbol("G", a.sort, latex="G_{#2}")(n))
@@ -135,5 +142,4 @@ def test_each_form_fits_an_operator_or_a_part_of_one():
     for module in pkgutil.iter_modules(language.__path__):
         import_module(f"{language.__name__}.{module.name}")
     parts = {"range", "at", "infinity", "partial", "growing", "growing_real"}
-    parts |= {"nearing", "nearing+", "nearing-"}
     assert {*latex._FORMS, *text._FORMS} - parts <= set(OPERATORS)
