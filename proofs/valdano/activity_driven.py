@@ -1,16 +1,6 @@
 """Section 2.1 and Appendix A: the activity-driven model, its metadegrees and its spectrum."""
 
-from nestsym.claims.api import (
-    And,
-    Claim,
-    Eq,
-    Lambda,
-    Proof,
-    defined,
-    from_model,
-    lemma,
-    sqrt,
-)
+from nestsym.claims.api import And, Claim, Eq, Lambda, Proof, defined, from_model, lemma, sqrt
 from nestsym.claims.matrix_api import Identity, Matrix, Zero, body, eigenvalue, has_shape
 from nestsym.lowrank.formulas import epidemic_threshold
 

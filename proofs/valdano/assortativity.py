@@ -36,25 +36,9 @@ from .degree_correlations import (
     neighbours_defined,
     row_sums,
 )
-from .moments import (
-    Means,
-    at_some_pair,
-    average,
-    name_the_pair,
-    one,
-    other,
-    total,
-)
+from .moments import Means, at_some_pair, average, name_the_pair, one, other, total
 from .named_models import A_correlated as A
-from .named_models import (
-    degree,
-    intercept,
-    mean_u,
-    mean_v,
-    slope,
-    u,
-    v,
-)
+from .named_models import degree, intercept, mean_u, mean_v, slope, u, v
 from .named_models import neighbour_degree as k_nn
 from .node_experiments import correlated_degrees
 from .notation import each, i, j, mean, n

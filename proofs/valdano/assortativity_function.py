@@ -25,13 +25,7 @@ from nestsym.claims.api import (
 from nestsym.claims.dynamics_api import differentiate
 
 from . import model_derivations as derivations
-from .named_models import (
-    a_any,
-    b_any,
-    slope,
-    u_0,
-    u_of,
-)
+from .named_models import a_any, b_any, slope, u_0, u_of
 from .node_experiments import constant_assortativity, degree_function
 from .steps import learn
 

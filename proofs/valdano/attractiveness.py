@@ -27,9 +27,7 @@ from nestsym.claims.matrix_api import (
     eigenvalue,
     has_shape,
 )
-from nestsym.lowrank.formulas import (
-    epidemic_threshold,
-)
+from nestsym.lowrank.formulas import epidemic_threshold
 
 from .model_derivations import attractiveness_eigenvalue, attractiveness_threshold, both_from_model
 from .moments import (

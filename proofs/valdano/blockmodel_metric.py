@@ -3,23 +3,8 @@
 from fractions import Fraction
 from random import Random
 
-from nestsym.claims.api import (
-    And,
-    By,
-    Claim,
-    Eq,
-    Ne,
-    Proof,
-    Values,
-    at,
-    between,
-    lemma,
-    sqrt,
-)
-from nestsym.claims.matrix_api import (
-    Matrix,
-    has_shape,
-)
+from nestsym.claims.api import And, By, Claim, Eq, Ne, Proof, Values, at, between, lemma, sqrt
+from nestsym.claims.matrix_api import Matrix, has_shape
 from nestsym.lowrank.formulas import network
 
 from .blockmodel import (

@@ -53,13 +53,7 @@ from nestsym.lowrank.formulas import network
 from .experiments import BY_MPMATH, random_invertible, random_matrix
 from .factorisation import M, in_class, normal
 from .notation import each, i, j, mu, n
-from .products import (
-    A1,
-    A2,
-    PRODUCT,
-    n1,
-    n2,
-)
+from .products import A1, A2, PRODUCT, n1, n2
 
 Q, W = matrices("Q W")
 a, b, c, d = integers("a b c d")

@@ -24,24 +24,9 @@ from nestsym.claims.api import (
 from nestsym.claims.matrix_api import body, definition
 
 from .model_derivations import neighbour_degree_coefficient
-from .moments import (
-    average,
-    name_the_pair,
-    not_proportional,
-    one,
-    other,
-    place,
-    total,
-)
+from .moments import average, name_the_pair, not_proportional, one, other, place, total
 from .named_models import A_correlated as A
-from .named_models import (
-    a_any,
-    b_any,
-    mean_u,
-    mean_v,
-    u,
-    v,
-)
+from .named_models import a_any, b_any, mean_u, mean_v, u, v
 from .named_models import degree as k
 from .named_models import neighbour_degree as k_nn
 from .node_experiments import correlated_degrees

@@ -24,9 +24,7 @@ from nestsym.claims.dynamics_api import (
     defined_nearby,
     slope_between_constants,
 )
-from nestsym.claims.matrix_api import (
-    has_shape,
-)
+from nestsym.claims.matrix_api import has_shape
 
 from .dynamics_algebra import factors_swap, linear_series, projection, series_converge
 from .dynamics_example import dynamical
@@ -51,16 +49,7 @@ from .dynamics_notation import (
     rate,
     t,
 )
-from .notation import (
-    A,
-    B,
-    P,
-    gram_invertible,
-    j,
-    n,
-    xi,
-    xi_inverse,
-)
+from .notation import A, B, P, gram_invertible, j, n, xi, xi_inverse
 from .spectrum import reduced_map
 from .steps import knowing, learn, meaning
 

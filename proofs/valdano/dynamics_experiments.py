@@ -26,16 +26,7 @@ from nestsym.claims.dynamics_api import (
 )
 from nestsym.claims.matrix_api import POWER_SERIES, definition
 
-from .dynamics_notation import (
-    X,
-    c,
-    coefficient,
-    d,
-    epsilon,
-    holomorphic,
-    latest_first,
-    t,
-)
+from .dynamics_notation import X, c, coefficient, d, epsilon, holomorphic, latest_first, t
 from .experiments import random_matrix, random_symmetric
 from .matrix_functions import sum_entire_series
 from .notation import Delta, V, n, r

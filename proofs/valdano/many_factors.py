@@ -23,13 +23,7 @@ from nestsym.claims.api import (
     recurrence,
     sequence,
 )
-from nestsym.claims.matrix_api import (
-    definition,
-    is_symmetric,
-    kron,
-    rank,
-    signature,
-)
+from nestsym.claims.matrix_api import definition, is_symmetric, kron, rank, signature
 from nestsym.lowrank.formulas import product_signature
 
 from .experiments import PRODUCTS_BY_MPMATH, random_symmetric

@@ -37,12 +37,7 @@ from nestsym.claims.matrix_api import (
     splits_into_blocks,
 )
 
-from .activity_driven import (
-    ACTIVE,
-    MIXTURE,
-    activity_driven_mixes,
-    activity_moments,
-)
+from .activity_driven import ACTIVE, MIXTURE, activity_driven_mixes, activity_moments
 from .blockmodel import ACROSS, A, blockmodel_defined, c, h, k, link, metric, metric_entry, subset
 from .blockmodel_spectrum import DEGREES, class_of_metric
 from .experiments import PRODUCTS_BY_MPMATH

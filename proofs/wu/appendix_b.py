@@ -37,7 +37,7 @@ from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, ratios_converge, y_rule_grows
 from .fcm_fixed_points import Sequence, solves, x_equation, xs, y_equation, ys
 from .fcm_limits import boundary_ratios_converge, limits_are_a_solution
-from .fcm_ratios import eq22
+from .fcm_ratios import eq22, first_x, last_y
 from .fcm_sweeps import scores_positive
 from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, fcm_F, fcm_Q, i, j, k, m
 from .staircase import group_step
@@ -79,35 +79,20 @@ def merged_y(x: Sequence, y: Sequence, size: Sequence) -> Term:
     return Eq(y(i), x(i) / (x(i) + size(i) / size(i + 1) * (1 - y(i + 1))))
 
 
-first_x = Eq(X(1), delta(1) * Y(1) / (delta(1) * Y(1) + delta(2)))
-last_y = Eq(Y(m - 1), epsilon(m) * X(m - 1) / (epsilon(m) * X(m - 1) + epsilon(m - 1)))
-
-for number, equation, where, script, source in (
-    ("47", x_equation(X, Y, i), between(2, i, m - 1), in_the_limit(i, x_equation), "Eq. 17"),
-    ("48", first_x, m >= 2, in_the_limit(1, x_equation), "Eq. 18"),
-    ("49", y_equation(X, Y, i), between(1, i, m - 2), in_the_limit(i, y_equation), "Eq. 19"),
-    ("50", last_y, m >= 2, in_the_limit(m - 1, y_equation), "Eq. 20"),
-    (
-        "54",
-        merged_x(X, Y, delta),
-        between(1, i, m - 1),
-        in_the_limit(i, x_equation),
-        "Eqs. 17 and 18, merged by x_0 = 0",
-    ),
-    (
-        "55",
-        merged_y(X, Y, epsilon),
-        between(1, i, m - 1),
-        in_the_limit(i, y_equation),
-        "Eqs. 19 and 20, merged by y_m = 0",
-    ),
+for number, equation, where, group, rule, source in (
+    ("47", x_equation(X, Y, i), between(2, i, m - 1), i, x_equation, "Eq. 17"),
+    ("48", Eq(X(1), first_x(Y(1))), m >= 2, 1, x_equation, "Eq. 18"),
+    ("49", y_equation(X, Y, i), between(1, i, m - 2), i, y_equation, "Eq. 19"),
+    ("50", Eq(Y(m - 1), last_y(X(m - 1))), m >= 2, m - 1, y_equation, "Eq. 20"),
+    ("54", merged_x(X, Y, delta), between(1, i, m - 1), i, x_equation, "Eq. 17 with x_0 = 0"),
+    ("55", merged_y(X, Y, epsilon), between(1, i, m - 1), i, y_equation, "Eq. 19 with y_m = 0"),
 ):
     Claim(
         f"wu.{number}",
         equation,
         given=[UNIFORM, where],
         says=f"The limits satisfy {source}.",
-        proof=script,
+        proof=in_the_limit(group, rule),
         cross_check=iterate_fcm,
     )
 
@@ -161,7 +146,7 @@ def claimed_limits_solve_eq49(proof: Proof) -> None:
     proof.by(above, in_heights.at())
 
 
-def rule(x: Term, y_above: Term) -> Term:
+def eq49(x: Term, y_above: Term) -> Term:
     return as_term(complexity_ratio_step(epsilon(i), epsilon(i + 1), x, y_above))
 
 
@@ -169,9 +154,9 @@ x_i, y_next = real("x_i", "x_i"), real("y_next", "y_{i+1}")
 Claim(
     "wu.53",
     And(
-        rule(x_i, y_next) > rule(a(i), y_next),
-        rule(a(i), y_next) >= rule(a(i), b(i + 1)),
-        Eq(rule(a(i), b(i + 1)), b(i)),
+        eq49(x_i, y_next) > eq49(a(i), y_next),
+        eq49(a(i), y_next) >= eq49(a(i), b(i + 1)),
+        Eq(eq49(a(i), b(i + 1)), b(i)),
     ),
     given=[GROUPS, NO_CROSSING, between(1, i, m - 1), x_i > a(i), y_next >= b(i + 1), y_next < 1],
     says="By Eq. 49, a fitness ratio above its claimed value makes the complexity ratio so too.",

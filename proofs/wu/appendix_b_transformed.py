@@ -138,9 +138,8 @@ for number, ratio, formula, equation in (
 
 
 def in_old_sizes(countries: Term) -> Term:
-    return (new_epsilon + e(m)) * (new_delta + d(m - 1)) - (new_epsilon + e(countries)) * (
-        new_delta + d(m)
-    )
+    all_countries, all_products = new_epsilon + e(m), new_delta + d(m)
+    return all_countries * (new_delta + d(m - 1)) - (new_epsilon + e(countries)) * all_products
 
 
 LAST_EXISTS = [*EXTENDED, m >= 2, Ne(across(m, m - 1), 0)]

@@ -32,7 +32,7 @@ from nestsym.claims.api import (
 from .experiments import iterate_fcm
 from .fcm_countries import country_ratio, iterates_positive, product_ratio
 from .fcm_fixed_points import c, s, t
-from .notation import STAIRCASE, D, Delta, N, alpha, each, i, j, k, n
+from .notation import STAIRCASE, D, Delta, N, alpha, each, hypothesis, i, j, k, n
 from .staircase import GROUPING, degree_step, degrees_increase
 from .supporting_lines import (
     countries_along_a_line,
@@ -91,9 +91,12 @@ def clears_after(cut: Term, last: Term) -> Term:
     return each(i, cut + 1, last - 1, D(i) > diagonal(cut, last, i))
 
 
+def no_later_clears(cut: Term, last: Term) -> Term:
+    return each(k, last + 1, N, Not(clears_after(cut, k)))
+
+
 def is_next_block(cut: Term, last: Term) -> Term:
-    no_later = each(k, last + 1, N, Not(clears_after(cut, k)))
-    return And(cut < last, last <= N, clears_after(cut, last), no_later)
+    return And(cut < last, last <= N, clears_after(cut, last), no_later_clears(cut, last))
 
 
 def supports(cut: Term, slope: Term, first: TermLike, last: Term) -> Term:
@@ -116,12 +119,15 @@ def no_later_country_is_under_the_diagonal(proof: Proof) -> None:
         with step.show(under >> clears_after(s, k + 1)) as flatter:
             flatter.use(flatter.have(D(i) >= D(s) + (i - s) * c, countries.hypothesis))
             flatter.have(slope_of(s, k + 1) < c)
-        step.use(step.have(Not(under), flatter, proof.hypotheses[3].at(k=k + 1)))
+        no_later = hypothesis(proof, no_later_clears(s, t))
+        step.use(step.have(Not(under), flatter, no_later.at(k=k + 1)))
     proof.by(countries.at(k=N))
 
 
 cuts, block, blocks = sequence("j", of=INT), *integers("p B")
-PROCEDURE = [Eq(cuts(0), 0), each(block, 1, blocks, is_next_block(cuts(block - 1), cuts(block)))]
+CUT, LAST = cuts(block - 1), cuts(block)
+EACH_IS_NEXT = each(block, 1, blocks, is_next_block(CUT, LAST))
+PROCEDURE = [Eq(cuts(0), 0), EACH_IS_NEXT]
 
 
 def block_supports(number: Term) -> Term:
@@ -131,9 +137,11 @@ def block_supports(number: Term) -> Term:
 
 @lemma(And(*PROCEDURE, between(1, block, blocks)) >> block_supports(block))
 def each_diagonal_supports_the_whole_border(proof: Proof) -> None:
+    chosen = hypothesis(proof, EACH_IS_NEXT)
+
     def later_countries(case: Proof, number: Term) -> Step:
         cut, last = cuts(number - 1), cuts(number)
-        case.use(case.have(is_next_block(cut, last), proof.hypotheses[1].at(p=number)))
+        case.use(case.have(is_next_block(cut, last), chosen.at(p=number)))
         return case.apply(
             no_later_country_is_under_the_diagonal.at(s=cut, t=last, c=slope_of(cut, last))
         )
@@ -144,11 +152,7 @@ def each_diagonal_supports_the_whole_border(proof: Proof) -> None:
         before, cut, last = cuts(block - 1), cuts(block), cuts(block + 1)
         old, new = slope_of(before, cut), slope_of(cut, last)
         later = later_countries(step, block + 1)
-        step.use(
-            step.have(
-                And(before >= 0, before < cut), steps.hypothesis, proof.hypotheses[1].at(p=block)
-            )
-        )
+        step.use(step.have(And(before >= 0, before < cut), steps.hypothesis, chosen.at(p=block)))
         # Each diagonal is steeper than the last, so the earlier countries are above it too.
         with step.show(each(j, 0, cut, D(j) >= D(cut) + (j - cut) * new)) as earlier:
             for row in (j, last):
@@ -192,7 +196,7 @@ def first_block(proof: Proof) -> dict[str, Term]:
     origin = as_term(0)
     proof.use(proof.have(Eq(D(0), 0), degree_step.at()))
     same = proof.have(each(k, 1, N, Iff(clears(k, k - 1), clears_after(origin, k))))
-    with proof.show(each(k, j_max + 1, N, Not(clears_after(origin, k)))) as later:
+    with proof.show(no_later_clears(origin, j_max)) as later:
         later.by(same.at(k=k), later.have(Not(clears(k, k - 1))))
     clear = proof.have(is_next_block(origin, j_max), same.at(k=j_max), later)
     rule = no_later_country_is_under_the_diagonal.at(s=0, t=j_max, c=slope_of(origin, j_max))
@@ -231,7 +235,6 @@ def _(proof: Proof) -> None:
     proof.use(proof.apply(products_along_a_line.at(**first_block(proof))))
 
 
-CUT, LAST = cuts(block - 1), cuts(block)
 in_block = And(i > CUT, i <= LAST, i < N)
 held_in_block = And(D(CUT) < alpha, alpha <= D(LAST), alpha < D(N))
 crossing = CUT + (alpha - D(CUT)) * (LAST - CUT) / (D(LAST) - D(CUT))

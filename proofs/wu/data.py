@@ -18,7 +18,7 @@ from nestsym.claims.api import (
     between,
     define,
     floor,
-    integers,
+    integer,
     real,
     sequence,
     sqrt,
@@ -27,7 +27,7 @@ from nestsym.claims.api import (
 from .notation import N, alpha, any_width, i, j, n
 
 M = any_width
-(beta,) = integers("beta")
+beta = integer("beta")
 volume = sequence("e", "e_{#1 #2}", indices=2)
 
 
@@ -65,7 +65,7 @@ def model_a_sizes(random: Random) -> Values:
     rows = random.randint(2, 40)
     return {
         N: rows,
-        M: round(5.48 * rows),
+        M: round(5.48 * rows),  # The proportions of Model A.
         i: random.randrange(1, rows),
         exponent: Fraction(random.randint(1, 19), 20),
     }

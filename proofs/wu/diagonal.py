@@ -16,11 +16,7 @@ from nestsym.claims.api import (
 )
 
 from .experiments import iterate_fcm
-from .fcm_countries import (
-    country_ratio,
-    iterates_positive,
-    product_ratio,
-)
+from .fcm_countries import country_ratio, iterates_positive, product_ratio
 from .notation import D, N, alpha, d, e, each, i, j, k, m, n
 from .staircase import (
     GROUPED,
@@ -95,16 +91,8 @@ def along_the_diagonal(ratios: Lemma) -> Script:
 UNDER_DIAGONAL = [*GROUPING, EQ_35]
 
 for number, limit, says in (
-    (
-        "33",
-        country_limit(lambda row: M() / N * row),
-        "Theorem 2 for the fitness of single countries.",
-    ),
-    (
-        "36",
-        country_limit(P),
-        "The same, as distances from the point where the diagonal meets row i.",
-    ),
+    ("33", country_limit(lambda row: M() / N * row), "Theorem 2 for the fitness of each country."),
+    ("36", country_limit(P), "Eq. 33, as distances from where the diagonal meets a row."),
 ):
     Claim(
         f"wu.{number}",
@@ -116,12 +104,8 @@ for number, limit, says in (
     )
 
 for number, limit, says in (
-    ("34", product_limit(N / M() * alpha), "Theorem 2 for the complexity of single products."),
-    (
-        "37",
-        product_limit(R(alpha)),
-        "The same, as distances from where the diagonal meets a column.",
-    ),
+    ("34", product_limit(N / M() * alpha), "Theorem 2 for the complexity of each product."),
+    ("37", product_limit(R(alpha)), "Eq. 34, as distances from where the diagonal meets a column."),
 ):
     Claim(
         f"wu.{number}",

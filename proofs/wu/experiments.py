@@ -18,6 +18,7 @@ _sweep_iterates = partial(fcm_iterates, order="sweep")
 
 @lru_cache(maxsize=256)
 def _trajectory(metric: Callable[..., Any], gaps: tuple[int, ...], bits: int) -> Trajectory:
+    """`bits` only keeps the runs of different precisions apart in the cache."""
     matrix = [[int(column < degree) for column in range(sum(gaps))] for degree in accumulate(gaps)]
     return Trajectory(partial(metric, matrix, mpmath.mpf(1), normalised=False))
 

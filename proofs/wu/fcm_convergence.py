@@ -26,7 +26,7 @@ from nestsym.claims.api import (
 from nestsym.nested.formulas import fitness_ratio_step
 
 from .experiments import iterate_fcm
-from .fcm_ratios import complexity_ratio_rule, eq21, fitness_ratio_rule, x_step
+from .fcm_ratios import complexity_ratio_rule, eq21, first_x, fitness_ratio_rule, x_step
 from .fcm_sweeps import SWEEPS, ratios_in_range, scores_positive, x, y
 from .notation import UNIFORM, always, delta, each, epsilon, i, j, m, n
 
@@ -124,10 +124,9 @@ def by(*reasons: Reason) -> Script:
     return script
 
 
-first_x = delta(1) * y(0, 1) / (delta(1) * y(0, 1) + delta(2))
 Claim(
     "wu.23",
-    And(Eq(x(1, 1), first_x), first_x < 1, Eq(1, x(0, 1))),
+    And(Eq(x(1, 1), first_x(y(0, 1))), first_x(y(0, 1)) < 1, Eq(1, x(0, 1))),
     given=[UNIFORM, m >= 2],
     says="The first sweep lowers the first fitness ratio.",
     misprint="The subscript and superscript of y are exchanged: y_0^(1) stands for y_1^(0).",
@@ -145,10 +144,6 @@ for number, ratio, name in (("24", x, "fitness"), ("25", y, "complexity")):
     )
 
 
-def first_rule(step: Term) -> Term:
-    return delta(1) * y(step, 1) / (delta(1) * y(step, 1) + delta(2))
-
-
 def around(group: TermLike) -> list[Reason]:
     """What is known of a group's ratios at sweeps n - 1 to n + 1."""
     rules = [fitness_ratio_rule.at(n=step, i=group) for step in (n, n + 1)]
@@ -159,9 +154,9 @@ def around(group: TermLike) -> list[Reason]:
 Claim(
     "wu.26",
     And(
-        Eq(x(n + 1, 1), first_rule(n)),
-        first_rule(n) < first_rule(n - 1),
-        Eq(first_rule(n - 1), x(n, 1)),
+        Eq(x(n + 1, 1), first_x(y(n, 1))),
+        first_x(y(n, 1)) < first_x(y(n - 1, 1)),
+        Eq(first_x(y(n - 1, 1)), x(n, 1)),
     ),
     given=[UNIFORM, m >= 2, n >= 1],
     says="Every later sweep lowers the first fitness ratio.",

@@ -62,6 +62,7 @@ from .notation import (
     epsilon,
     exports,
     f,
+    hypothesis,
     i,
     j,
     m,
@@ -126,7 +127,7 @@ def products_match(step: Term, sweep: TermLike) -> Term:
     And(GROUPED, SWEEPS, n >= 0, lag >= 0, countries_match(lag, n)) >> products_match(lag + 1, n)
 )
 def products_follow(proof: Proof) -> None:
-    matching = next(h for h in proof.hypotheses if h.formula is countries_match(lag, n))
+    matching = hypothesis(proof, countries_match(lag, n))
     reciprocal, in_groups = Lambda(i, 1 / F(lag, i)), Lambda(j, 1 / f(n, j))
     runs = sum_by_runs.at(
         c=Lambda(j, e(j)), size=epsilon, phi=reciprocal, value=in_groups, first=g, g=m

@@ -68,6 +68,16 @@ def is_lower_hull(height: Sequence, slope: Sequence) -> Term:
     return And(is_below(height, slope), is_taut(height, slope))
 
 
+def x_from(height: Term, group: Term) -> Term:
+    """The fitness ratio at the end of a group, whose corner is this high over the line."""
+    return height / (height + delta(group + 1))
+
+
+def y_from(height: Term, slope: Term, group: Term) -> Term:
+    """The complexity ratio there, given also the line's slope over the group."""
+    return height / (height + slope * epsilon(group))
+
+
 height = define("height", If(i < m, delta(i + 1) * xs(i) / (1 - xs(i)), 0), [i], "U_{#1}")
 slope = define(
     "slope", delta(i) * (1 - ys(i)) / (epsilon(i) * (1 - xs(i - 1))), [i], r"\Lambda_{#1}"
@@ -88,8 +98,8 @@ def height_from_below(proof: Proof) -> None:
     >> And(
         Eq(height(i), height(i - 1) + delta(i) - slope(i) * epsilon(i)),
         slope(i) > 0,
-        Eq(xs(i - 1), height(i - 1) / (height(i - 1) + delta(i))),
-        Eq(ys(i), height(i) / (height(i) + slope(i) * epsilon(i))),
+        Eq(xs(i - 1), x_from(height(i - 1), i - 1)),
+        Eq(ys(i), y_from(height(i), slope(i), i)),
     )
 )
 def solution_from_heights(proof: Proof) -> None:

@@ -1,5 +1,7 @@
-"""Where the FCM's ratios go on any perfectly nested matrix, and how fast. The paper has no such
-general result; Theorem 2 and the block procedure both follow from it."""
+"""Where the FCM's ratios go on any perfectly nested matrix, and how fast.
+
+The paper has no such general result; Theorem 2 and the block procedure both follow from it.
+"""
 
 from fractions import Fraction
 from itertools import accumulate, combinations
@@ -44,8 +46,10 @@ from .fcm_fixed_points import (
     t,
     u,
     x_equation,
+    x_from,
     xs,
     y_equation,
+    y_from,
     ys,
 )
 from .fcm_ratios import complexity_ratio_rule, eq21, fitness_ratio_rule, x_step, y_step
@@ -126,9 +130,7 @@ def limits_describe_the_hull(proof: Proof) -> None:
 
 def limits_at(height: Term, slope: Term) -> Term:
     """The limits of x_i and y_i, from the height of corner i over the hull and the slope there."""
-    return And(
-        Eq(X(i), height / (height + delta(i + 1))), Eq(Y(i), height / (height + slope * epsilon(i)))
-    )
+    return And(Eq(X(i), x_from(height, i)), Eq(Y(i), y_from(height, slope, i)))
 
 
 @lemma(And(FALLING, between(1, i, m - 1)) >> limits_at(U(i), Slope(i)))
@@ -173,7 +175,7 @@ def over_line(group: TermLike) -> Term:
         t <= m,
         between(1, i, m - 1),
     )
-    >> And(limits_at(over_line(i), c).args[0], (s < i) >> limits_at(over_line(i), c).args[1])
+    >> And(Eq(X(i), x_from(over_line(i), i)), (s < i) >> Eq(Y(i), y_from(over_line(i), c, i)))
 )
 def limits_along_a_supporting_line(proof: Proof) -> None:
     proof.use(proof.apply(limits_describe_the_hull), proof.apply(limits_from_heights))
@@ -192,14 +194,14 @@ def iterate_with_hull(random: Random) -> Values:
     rows, columns = ([0, *accumulate(values[sizes])] for sizes in (epsilon, delta))
     corners = range(len(rows))
 
-    def chord(low: int, high: int, at: int) -> Fraction:
-        share = Fraction(rows[at] - rows[low], rows[high] - rows[low])
+    def chord(low: int, high: int, corner: int) -> Fraction:
+        share = Fraction(rows[corner] - rows[low], rows[high] - rows[low])
         return columns[low] + share * (columns[high] - columns[low])
 
     pairs = list(combinations(corners, 2))
-    hull = [min(chord(*pair, at) for pair in pairs if pair[0] <= at <= pair[1]) for at in corners]
-    heights = {at: columns[at] - hull[at] for at in corners}
-    slopes = [(hull[at] - hull[at - 1]) / (rows[at] - rows[at - 1]) for at in corners[1:]]
+    hull = [min(chord(*pair, k) for pair in pairs if pair[0] <= k <= pair[1]) for k in corners]
+    heights = {k: columns[k] - hull[k] for k in corners}
+    slopes = [(hull[k] - hull[k - 1]) / (rows[k] - rows[k - 1]) for k in corners[1:]]
     return {**values, u: heights, lam: slopes}
 
 
@@ -207,10 +209,7 @@ HULL = [*UNIFORM, is_lower_hull(u, lam)]
 
 lower_hull = Claim(
     "wu.lower-hull",
-    And(
-        Eq(Limit(x(n, i), n), u(i) / (u(i) + delta(i + 1))),
-        Eq(Limit(y(n, i), n), u(i) / (u(i) + lam(i) * epsilon(i))),
-    ),
+    And(Eq(Limit(x(n, i), n), x_from(u(i), i)), Eq(Limit(y(n, i), n), y_from(u(i), lam(i), i))),
     given=[HULL, between(1, i, m - 1)],
     says="Every limit follows from the lower convex hull of the points (e_i, d_i), which has slope "
     "λ_i over group i and lies u_i under point i. A ratio vanishes where the point is on the hull.",

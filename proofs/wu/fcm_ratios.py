@@ -57,6 +57,16 @@ def y_step(step: Term, group: Term) -> Term:
     )
 
 
+def first_x(y_1: Term) -> Term:
+    """The right side of Eq. 18."""
+    return delta(1) * y_1 / (delta(1) * y_1 + delta(2))
+
+
+def last_y(x_last: Term) -> Term:
+    """The right side of Eq. 20."""
+    return epsilon(m) * x_last / (epsilon(m) * x_last + epsilon(m - 1))
+
+
 def by(*reasons: Reason) -> Script:
     def script(proof: Proof) -> None:
         proof.use(scores_positive)
@@ -127,7 +137,7 @@ eq17 = Claim(
 )
 eq18 = Claim(
     "wu.18",
-    Eq(x(n, 1), delta(1) * y(n - 1, 1) / (delta(1) * y(n - 1, 1) + delta(2))),
+    Eq(x(n, 1), first_x(y(n - 1, 1))),
     given=[SWEEPS, n >= 1, m >= 2],
     says="The first fitness ratio.",
     proof=by(x, y, eq14.at(n=n - 1, i=1), fitness_gap.at(n=n - 1, i=1)),
@@ -166,7 +176,7 @@ eq19 = Claim(
 )
 eq20 = Claim(
     "wu.20",
-    Eq(y(n, m - 1), epsilon(m) * x(n, m - 1) / (epsilon(m) * x(n, m - 1) + epsilon(m - 1))),
+    Eq(y(n, m - 1), last_y(x(n, m - 1))),
     given=[SWEEPS, n >= 0, m >= 2],
     says="The last complexity ratio.",
     proof=by_differences(m - 1),

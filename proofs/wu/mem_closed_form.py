@@ -24,7 +24,7 @@ from nestsym.claims.api import (
 from nestsym.nested.derivations import unrolled_mem_fitness
 
 from .experiments import iterate_mem
-from .mem_recurrence import eq4, least_fit, positive, start
+from .mem_recurrence import eq4, least_fit, positive, starts_at_one
 from .notation import STAIRCASE, Delta, N, i, k, n
 from .notation import mem_F as F
 
@@ -77,5 +77,5 @@ def _(proof: Proof) -> None:
     with proof.induction(i, 1, of=(i <= N) >> ForAll(n, Eq(F(n, i), h(i, n)), n >= 0)) as rows:
         rows.base.by(least_fit, h)
         with rows.step.induction(n) as steps:
-            steps.base.by(start)
+            steps.base.by(starts_at_one)
             steps.step.by(eq4.at(), polynomial_step.at())

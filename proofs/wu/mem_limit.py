@@ -40,7 +40,7 @@ from nestsym.nested import derivations
 from nestsym.nested.formulas import mem_limit_ratio
 
 from .experiments import iterate_mem
-from .mem_recurrence import eq4, first_country, positive, start
+from .mem_recurrence import eq4, first_country, positive, starts_at_one
 from .notation import STAIRCASE, Delta, H, N, always, each, i, j, k, n
 from .notation import mem_F as F
 from .staircase import NESTED, greatest_gap_step
@@ -119,7 +119,9 @@ def eq4_in_ratios(proof: Proof) -> None:
 def from_one_country_to_the_next(proof: Proof) -> None:
     proof.use(positive, greatest_gap_bounds, greatest_gap_step.at())
     sequences = {"r": Lambda(n, ratio(n, i)), "g": Lambda(n, growth(n, i))}
-    both = proof.apply(next_country.at(**sequences, G=H(i), gap=Delta(i + 1)), eq4_in_ratios, start)
+    both = proof.apply(
+        next_country.at(**sequences, G=H(i), gap=Delta(i + 1)), eq4_in_ratios, starts_at_one
+    )
     like = ratio(n, i) * growth(n, i) + Delta(i + 1)
     same_tail(proof, TendsTo(growth(n, i + 1), n, H(i + 1)), like, both, eq4_in_ratios)
     proof.by(both, eq4_in_ratios)

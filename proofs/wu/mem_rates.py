@@ -16,7 +16,7 @@ from nestsym.claims.api import (
 
 from .experiments import iterate_mem
 from .mem_limit import eq4_in_ratios, greatest_gap_bounds, growth, growth_falls, ratio
-from .mem_recurrence import eq4, first_country, positive, start
+from .mem_recurrence import eq4, first_country, positive, starts_at_one
 from .notation import STAIRCASE, Delta, H, N, always, i, n
 from .staircase import NESTED, greatest_gap_step
 
@@ -72,7 +72,7 @@ def growth_is_bounded(proof: Proof) -> None:
         rows.base.by(first_country.at(), greatest_gap_step.at())
         rows.step.use(greatest_gap_step.at(), greatest_gap_bounds.at())
         with rows.step.induction(n) as steps:
-            steps.base.by(eq4_in_ratios.at(n=0), start, rows.hypothesis.at(n=0))
+            steps.base.by(eq4_in_ratios.at(n=0), starts_at_one, rows.hypothesis.at(n=0))
             bound = growth_bound_step.at(
                 r=ratio(n + 1, i),
                 g=growth(n, i + 1),
@@ -99,7 +99,7 @@ def _(proof: Proof) -> None:
     proof.use(positive, greatest_gap_step.at(), greatest_gap_bounds.at())
     below, above = proof.apply(growth_falls.at()), proof.apply(growth_is_bounded.at(i=i + 1))
     with proof.induction(n) as steps:
-        steps.base.by(start)
+        steps.base.by(starts_at_one)
         step = steps.step
         step.have(ratio(n + 1, i) <= i / (n + 1 + i), ratio_from_growth.at(), above.at(n=n))
         step.have(1 / (n + 2) <= ratio(n + 1, i), eq4_in_ratios.at(), below.at(n=n))

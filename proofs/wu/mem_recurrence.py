@@ -137,4 +137,4 @@ def _(proof: Proof) -> None:
         steps.step.by(first_country, "power_step")
 
 
-start = Lemma("start", Eq(F(0, i), 1), By(F))
+starts_at_one = Lemma("starts_at_one", Eq(F(0, i), 1), By(F))

@@ -23,7 +23,7 @@ from nestsym.claims.api import (
 
 from .experiments import iterate_mem
 from .mem_limit import ratio, ratios_fall
-from .mem_recurrence import eq4, first_country, least_fit, positive, start
+from .mem_recurrence import eq4, first_country, least_fit, positive, starts_at_one
 from .notation import STAIRCASE, Delta, N, always, k, n
 from .notation import mem_F as F
 from .staircase import NESTED, greatest_gap_step
@@ -64,7 +64,7 @@ eq5_corrected = Claim(
 def _(proof: Proof) -> None:
     proof.use(positive)
     with proof.induction(n, -1, of=Eq(F(n + 1, 2), unrolled(n + 1))) as steps:
-        steps.base.by(start, *SUMS)
+        steps.base.by(starts_at_one, *SUMS)
         step = steps.step
         now, before = Lambda(k, D2**k * D1 ** (n + 2 - k)), Lambda(k, D2**k * D1 ** (n + 1 - k))
         shifted = Lambda(k, now(k + 1))
@@ -106,7 +106,7 @@ eq6_corrected = Claim(
 def _(proof: Proof) -> None:
     proof.use(positive)
     with proof.induction(n, -1, of=Eq(1 / later_ratio, geometric(n + 1))) as steps:
-        steps.base.by(start, *SUMS)
+        steps.base.by(starts_at_one, *SUMS)
         steps.step.by(reciprocal_step.at(n=n + 1), geometric_step.at(n=n + 1, x=rho))
 
 
@@ -136,7 +136,7 @@ def by_eq11(proof: Proof) -> None:
 def _(proof: Proof) -> None:
     by_eq11(proof)
     with proof.induction(n, -1, of=Eq(1 / later_ratio, n + 2)) as steps:
-        steps.base.by(start)
+        steps.base.by(starts_at_one)
         steps.step.by(reciprocal_step.at(n=n + 1))
 
 
@@ -156,7 +156,7 @@ def _(proof: Proof) -> None:
     power = (D1 / D2) ** n
     proof.use(proof.have(always(power > 0), "power_positive"))
     with proof.induction(n, of=Eq(1 / ratio(n, 1), (rho / power - 1) / (rho - 1))) as steps:
-        steps.base.by(start)
+        steps.base.by(starts_at_one)
         steps.step.by(reciprocal_step.at(), at("power_step", x=D1 / D2))
     with proof.show(always(Eq(later_ratio / power, (rho - 1) / (rho**2 - power)))) as scaled:
         scaled.by(steps.at(n=n + 1), at("power_step", x=D1 / D2))

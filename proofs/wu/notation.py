@@ -12,6 +12,8 @@ from nestsym.claims.api import (
     If,
     Maximum,
     MinimumWhere,
+    Proof,
+    Step,
     Sum,
     Term,
     TermLike,
@@ -35,6 +37,11 @@ def each(index: Term, low: TermLike, high: TermLike, formula: Term) -> Term:
 
 def always(formula: Term) -> Term:
     return ForAll(n, formula, where=n >= 0)
+
+
+def hypothesis(proof: Proof, formula: Term) -> Step:
+    """The step at which a proof assumed this formula."""
+    return next(step for step in proof.hypotheses if step.formula is formula)
 
 
 # Only ratios are studied, so the iterates are left unnormalised; wu.normalisation shows that the

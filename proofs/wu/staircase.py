@@ -42,6 +42,7 @@ from .notation import (
     each,
     epsilon,
     exports,
+    hypothesis,
     i,
     j,
     k,
@@ -110,12 +111,8 @@ def product_in(group: Term, product: TermLike) -> Term:
 
 
 # The groups are those of the matrix.
-GROUPING = [
-    *STAIRCASE,
-    *GROUPS,
-    Eq(N, e(m)),
-    each(g, 1, m, ForAll(i, Eq(D(i), d(g)), where=country_in(g, i))),
-]
+DEGREES_BY_GROUP = each(g, 1, m, ForAll(i, Eq(D(i), d(g)), where=country_in(g, i)))
+GROUPING = [*STAIRCASE, *GROUPS, Eq(N, e(m)), DEGREES_BY_GROUP]
 GROUPED = And(*GROUPING)
 
 ubiquity = define("U", Sum(exports(i, alpha), (i, 1, N)), [alpha])
@@ -127,7 +124,7 @@ E = define("E", N - ubiquity(alpha), [alpha])
     >> And(between(0, e(g), N), between(0, d(g), D(N)), Eq(D(e(g)), d(g)), Eq(D(N), d(m)))
 )
 def corners(proof: Proof) -> None:
-    degrees = proof.hypotheses[5]
+    degrees = hypothesis(proof, DEGREES_BY_GROUP)
     for group in (g, m):
         proof.by(degrees.at(g=group, i=e(group)), group_step.at(i=group))
     proof.by(degree_step.at(), groups_increase.at(i=0, k=g), groups_increase.at(i=g, k=m))
@@ -135,7 +132,7 @@ def corners(proof: Proof) -> None:
 
 @lemma(And(GROUPED, between(1, g, m), country_in(g, i)) >> And(between(1, i, N), Eq(D(i), d(g))))
 def degree_in_group(proof: Proof) -> None:
-    proof.by(proof.hypotheses[5].at(g=g, i=i), corners.at(), corners.at(g=g - 1))
+    proof.by(hypothesis(proof, DEGREES_BY_GROUP).at(g=g, i=i), corners.at(), corners.at(g=g - 1))
 
 
 @lemma(

@@ -37,6 +37,7 @@ from .staircase import GROUPING, corners, group_of_country, group_step, groups_i
 from .supporting_lines import own
 
 tolerance = real("tolerance", r"\epsilon")
+THRESHOLD = Fraction(1, 10**5)  # Eq. 65
 r = sequence("r", indices=2)
 
 
@@ -96,7 +97,7 @@ def _(proof: Proof) -> None:
 fcm_ratios = Lambda(n, i, country_ratio(n))
 eq65 = Claim(
     "wu.65",
-    Eventually(change(fcm_ratios, N - 1) < Fraction(1, 10**5), n),
+    Eventually(change(fcm_ratios, N - 1) < THRESHOLD, n),
     given=GROUPING,
     says="The same rule with the paper's threshold. On a perfectly nested matrix the FCM meets it.",
     misprint=SUM_ENDS_EARLIER,
@@ -114,14 +115,14 @@ def _(proof: Proof) -> None:
         group_of_country(converging, own, i)
         converging.use(converging.apply(uniform_start_falls.at(start=ONES)))
         converging.apply(scores_follow_their_groups.at(start=ONES, g=own))
-    proof.apply(rule_is_met.at(r=fcm_ratios, k=N - 1, tolerance=Fraction(1, 10**5)), converging)
+    proof.apply(rule_is_met.at(r=fcm_ratios, k=N - 1, tolerance=THRESHOLD), converging)
 
 
 error = ratio(n, 1) - mem_limit_ratio(Delta(2), Max(Delta(1), Delta(2)))
 stop_rule = Claim(
     "wu.stop-rule",
-    abs(error) < Fraction(1, 10**5),
-    given=[STAIRCASE, N >= 2, n >= 0, change(ratio, N - 1) < Fraction(1, 10**5)],
+    abs(error) < THRESHOLD,
+    given=[STAIRCASE, N >= 2, n >= 0, change(ratio, N - 1) < THRESHOLD],
     says="The text calls the stopping threshold an accuracy. Read so, it would bound the error.",
     counterexample={N: 2, Delta: [1, 1], n: 315},
 )

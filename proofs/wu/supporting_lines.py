@@ -29,7 +29,7 @@ from .fcm_countries import (
     product_ratio,
     scores_follow_their_groups,
 )
-from .fcm_fixed_points import c, s, t
+from .fcm_fixed_points import c, s, t, y_from
 from .fcm_limits import b, limits_along_a_supporting_line, over_line
 from .notation import D, N, alpha, d, delta, e, each, epsilon, i, j, k, m, n
 from .staircase import (
@@ -157,7 +157,7 @@ def products_along_a_line(proof: Proof) -> None:
             And(Eq(E(alpha + 1), e(own)), Eq(E(alpha), e(own) - epsilon(own)), Eq(alpha, d(own))),
             *after,
         )
-        formula = over_line(own) / (over_line(own) + c * epsilon(own))
+        formula = y_from(over_line(own), c, own)
         corner.use(corner.have(over_line(own) >= 0))
         corner.by(
             corner.have(Eq(formula, product_limit((d(own) - b) / c)), sizes),

@@ -28,7 +28,17 @@ from nestsym.nested.formulas import complexity_limit_ratio, fitness_limit_ratio
 
 from .experiments import iterate_fcm, settled_ratios
 from .fcm_convergence import FALLING, X, Y, from_falling_start, lemma1
-from .fcm_fixed_points import height, slope, solution_from_heights, solution_is_taut, solves, xs, ys
+from .fcm_fixed_points import (
+    height,
+    slope,
+    solution_from_heights,
+    solution_is_taut,
+    solves,
+    x_from,
+    xs,
+    y_from,
+    ys,
+)
 from .fcm_limits import limits_along_a_supporting_line
 from .fcm_sweeps import x, y
 from .notation import GROUPS, UNIFORM, d, delta, e, each, epsilon, f, i, j, m, n, q
@@ -57,8 +67,8 @@ def over_diagonal(group: TermLike) -> Term:
         over_diagonal(i) > 0,
         defined(a(i)),
         defined(b(i)),
-        Eq(a(i), over_diagonal(i) / (over_diagonal(i) + delta(i + 1))),
-        Eq(b(i), over_diagonal(i) / (over_diagonal(i) + d(m) / e(m) * epsilon(i))),
+        Eq(a(i), x_from(over_diagonal(i), i)),
+        Eq(b(i), y_from(over_diagonal(i), d(m) / e(m), i)),
     )
 )
 def in_heights(proof: Proof) -> None:
