@@ -182,7 +182,7 @@ property3 = Claim(
         between(1, i, m - 1),
     ],
     says="Property 3: if one ratio of a solution exceeds its claimed value, all do. (None does.)",
-    misprint="The index ends at m - 1.",
+    misprint="The index is printed as running to m; it should end at m - 1.",
     example={**TWO_GROUPS, j: 1},
     cross_check=iterate_to_the_end,
 )
@@ -210,18 +210,21 @@ def solve_twice(random: Random) -> Values:
     return {**values, **by_eq1}
 
 
+SAME_RATIOS = And(Eq(xs(i), other_x(i)), Eq(ys(i), other_y(i)))
+SAME_LAST = Eq(ys(m - 1), other_y(m - 1))
+
 property4 = Claim(
     "wu.property-4",
-    And(Eq(xs(i), other_x(i)), Eq(ys(i), other_y(i))),
+    And(SAME_LAST >> SAME_RATIOS, Eq(xs(m - 1), other_x(m - 1)) >> SAME_LAST),
     given=[
         GROUPS,
         solves(xs, ys),
         solves(other_x, other_y),
         each(j, 2, m - 1, ys(j) > 0),
-        Eq(ys(m - 1), other_y(m - 1)),
         between(1, i, m - 1),
     ],
-    says="Property 4: the last complexity ratio of a solution determines all its other ratios.",
+    says="Property 4: the last complexity ratio of a solution determines all its other ratios, "
+    "and they determine it; the last fitness ratio alone does.",
     example={**TWO_GROUPS, other_x: TWO_GROUPS[xs], other_y: TWO_GROUPS[ys]},
     cross_check=solve_twice,
 )
@@ -259,7 +262,9 @@ def _(proof: Proof) -> None:
             for (x, y), group in pairs
         ]
 
-    with proof.induction(i, m - 1, of=(i >= 1) >> proof.goal, downward=True) as groups:
+    proof.by(proof.have(proof.goal.args[1], *near(proof, m - 1)))
+    determined = And(SAME_LAST, i >= 1) >> SAME_RATIOS
+    with proof.induction(i, m - 1, of=determined, downward=True) as groups:
         base, step = groups.base, groups.step
         last = inverted(epsilon(m), epsilon(m - 1), lambda x, y: (x(m - 1), y(m)))
         base.by(last, *near(base, m - 1))

@@ -131,7 +131,8 @@ for number, ratio, formula, equation in (
         given=[EXTENDED, between(1, i, m)],
         says=f"The formulas of Theorem 2 solve Eq. {int(number) - 2}, unless they divide by zero.",
         requires=[Ne(across(i + 1, i), 0), Ne(across(i, i - 1), 0)],
-        counterexample={m: 2, delta: [1, 4], epsilon: [1, 1], new_delta: 1, new_epsilon: 1, i: 1},
+        # The matrix meets Eq. 28, as Appendix B assumes; the new group's sizes are arbitrary.
+        counterexample={m: 2, delta: [2, 1], epsilon: [1, 1], new_delta: 1, new_epsilon: 6, i: 1},
         proof=by_substitution,
         cross_check=iterate_fcm,
     )

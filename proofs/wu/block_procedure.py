@@ -64,7 +64,8 @@ eq38_corrected = Claim(
     "wu.38.corrected",
     Exists(j_max, is_greatest(j_max), where=between(1, j_max, N)),
     given=[STAIRCASE, N >= 1],
-    says="At i = j_max the condition reads 0 > 0. For i < j_max, a most-fit such country exists.",
+    says="At i = j_max the condition reads 0 > 0, on every matrix. With i < j_max, a most-fit such "
+    "country exists, and the procedure is right.",
     corrects=eq38,
     cross_check=iterate_fcm,
 )
@@ -224,8 +225,8 @@ eq40 = Claim(
     Eq(Limit(product_ratio(n), n), product_limit(alpha * j_max / D(j_max))),
     given=[FIRST_BLOCK, between(1, alpha, D(j_max)), alpha < D(N)],
     says="The complexity ratios in the first block. At its last product the formula gives 0.",
-    misprint="The index runs over the block's products, up to D at j_max and not up to j_max; "
-    "the ratio that vanishes is the one at that last product.",
+    misprint="The index should run over the block's products, up to D at j_max, where j_max is "
+    "printed; the ratio that vanishes is the one at that last product.",
     cross_check=run_the_procedure,
 )
 

@@ -40,7 +40,7 @@ Defines(
     "wu.63",
     [define("RCA", volume(i, alpha) / exported_by(i) / share, [i, alpha], r"\mathrm{RCA}_{#1 #2}")],
     says="Revealed comparative advantage. The text links above 1; the usual convention is from 1.",
-    misprint="The first denominator sums over the exports of country i, not of country j.",
+    misprint="The first denominator should sum the exports of country i; j is printed.",
 )
 
 x, y = sequence("x"), sequence("y")

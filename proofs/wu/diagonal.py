@@ -51,7 +51,7 @@ eq35 = Claim(
     Iff(NO_CROSSING, EQ_35),
     given=GROUPING,
     says="Condition 28, country by country.",
-    misprint="It is meant for i < N; at i = N the two sides are equal.",
+    misprint="No range is printed. It is read for i < N, since at i = N the two sides are equal.",
     cross_check=iterate_fcm,
 )
 

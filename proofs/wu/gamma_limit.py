@@ -64,7 +64,7 @@ gamma_limit = Claim(
     TendsTo(total ** (-1 / gamma), gamma, F(k)),
     given=LEAST_FIT,
     says="As γ grows, a product's complexity tends to the fitness of its least-fit exporter.",
-    misprint="The text only puts 1/F^γ for 1/F; the sum needs the outer power -1/γ too.",
+    misprint="The text mentions only 1/F^γ for 1/F; the sum also needs the outer power -1/γ.",
     cross_check=exporters,
 )
 

@@ -216,7 +216,8 @@ eq45 = Claim(
     "wu.45",
     Eq(now, F(n, k + 1) * H(k + 1)),
     given=APPENDIX_A,
-    says="At each step a country's fitness is multiplied by the greatest gap up to it.",
+    says="Appendix A puts the limit of Eq. 41 into a single step, at which a country's fitness "
+    "would be multiplied by the greatest gap up to it.",
     counterexample={N: 3, Delta: [1, 1, 0], k: 1, n: 0},
 )
 eq45_corrected = Claim(
@@ -239,7 +240,8 @@ eq46 = Claim(
     "wu.46",
     Eq(above / now, 1 + Delta(k + 2) / H(k + 1) * (F(n, k + 2) / F(n, k + 1))),
     given=APPENDIX_A,
-    says="The ratio of consecutive scores obeys a linear recurrence with a constant coefficient.",
+    says="By Eq. 45, the ratio of consecutive scores would obey a linear recurrence with a "
+    "constant coefficient.",
     counterexample={N: 3, Delta: [1, 1, 1], k: 1, n: 0},
 )
 coefficient = Delta(k + 2) / growth(n, k + 1)

@@ -145,7 +145,8 @@ eq8 = Claim(
     And(TendsTo(later_ratio / (D1 / D2) ** n, n, (rho - 1) / rho**2), TendsTo(later_ratio, n, 0)),
     given=[TWO_COUNTRIES, D2 > D1],
     says="With a larger second gap the ratio vanishes exponentially.",
-    misprint="The sign ≃ is read as proportionality: the constant factor shown here is left out.",
+    misprint="The sign ≃ is read as proportionality: it leaves out the factor (ρ - 1)/ρ², "
+    "where ρ = Δ₂/Δ₁.",
     cross_check=iterate_mem,
 )
 

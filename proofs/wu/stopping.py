@@ -74,7 +74,7 @@ def rule_is_met(proof: Proof) -> None:
     )
 
 
-SUM_ENDS_EARLIER = "The sum ends at N - 1, since there is no country N + 1."
+SUM_ENDS_EARLIER = "The sum should end at N - 1, since there is no country N + 1."
 
 eq12 = Claim(
     "wu.12",
@@ -123,14 +123,16 @@ stop_rule = Claim(
     "wu.stop-rule",
     abs(error) < THRESHOLD,
     given=[STAIRCASE, N >= 2, n >= 0, change(ratio, N - 1) < THRESHOLD],
-    says="The text calls the stopping threshold an accuracy. Read so, it would bound the error.",
+    says="A caution, not an error in the paper, which calls ε an accuracy threshold and claims no "
+    "bound. It is tempting to read that as: once Eq. 65 is met, a ratio is within ε of its limit.",
     counterexample={N: 2, Delta: [1, 1], n: 315},
 )
 corrected = Claim(
     "wu.stop-rule.corrected",
     error**2 > change(ratio, N - 1),
     given=[STAIRCASE, Eq(N, 2), Eq(Delta(1), Delta(2)), n >= 1],
-    says="It bounds only the last step. With two equal gaps the error exceeds its square root.",
+    says="The rule bounds only the last change. For two countries with equal gaps, the error "
+    "exceeds the square root of that change at every step n ≥ 1.",
     corrects=stop_rule,
     cross_check=iterate_mem,
 )
