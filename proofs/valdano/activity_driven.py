@@ -1,7 +1,15 @@
 """Section 2.1 and Appendix A: the activity-driven model, its metadegrees and its spectrum."""
 
 from nestsym.claims.api import And, Claim, Eq, Lambda, Proof, defined, from_model, lemma, sqrt
-from nestsym.claims.matrix_api import Identity, Matrix, Zero, body, eigenvalue, has_shape
+from nestsym.claims.matrix_api import (
+    Identity,
+    Matrix,
+    Zero,
+    body,
+    eigenvalue,
+    has_shape,
+    is_symmetric,
+)
 from nestsym.lowrank.formulas import epidemic_threshold
 
 from .model_derivations import (
@@ -32,9 +40,9 @@ from .named_models import (
     v2,
 )
 from .node_experiments import random_nodes
-from .notation import i, n
+from .notation import i, n, symmetric_in_class
 from .steps import Named, from_only, knowing, learn, meaning
-from .two_features import Mixture, extremes, two_eigenvalues
+from .two_features import Mixture, class_of_mixture, extremes, two_eigenvalues
 from .vector_pairs import lorentzian_pair
 
 ACTIVE = And(*ACTIVITY_DRIVEN)
@@ -74,6 +82,19 @@ def activity_driven_mixes(proof: Proof) -> None:
     MIXTURE.compare_entries(proof)
 
 
+@lemma(ACTIVE >> And(n >= 2, defined(A_adm), symmetric_in_class(A_adm, 2, 1)))
+def activity_driven_is_lorentzian(proof: Proof) -> None:
+    learn(proof, activity_moments, activity_driven_mixes)
+    proof.use(proof.have(is_symmetric(A_adm)))
+    proof.by(class_of_mixture.at(**MIXTURE.values))
+
+
+@lemma(ACTIVE >> And(defined(v1), defined(v2), has_shape(v1, n, 1), has_shape(v2, n, 1)))
+def metadegrees_defined(proof: Proof) -> None:
+    learn(proof, activity_moments)
+    proof.use(proof.have(m / (2 * n) > 0))
+
+
 @lemma(
     ACTIVE
     >> And(
@@ -99,12 +120,6 @@ def normal_form(proof: Proof) -> None:
     from_only(proof, whole, [*shapes, MIXTURE.holds.args[-1], outer])
     for norm, product in zip(norms, (first, second), strict=True):
         from_only(proof, norm, [*shapes, product])
-
-
-@lemma(ACTIVE >> And(defined(v1), defined(v2), has_shape(v1, n, 1), has_shape(v2, n, 1)))
-def metadegrees_defined(proof: Proof) -> None:
-    learn(proof, activity_moments)
-    proof.use(proof.have(m / (2 * n) > 0))
 
 
 DIAGONALISED = (activity_moments, activity_driven_mixes, metadegrees_defined, normal_form)

@@ -57,7 +57,7 @@ from .orthogonal_maps import (
     zw,
     zz,
 )
-from .steps import from_only, learn, meaning
+from .steps import from_only, learn, meaning, named
 from .vector_pairs import Q, mixed
 
 h_plus = define("h_plus", sqrt(h + k), latex="h^+")()
@@ -188,7 +188,7 @@ def _(proof: Proof) -> None:
     point = {**_ODD, theta: 0}
     evaluated = And(BIPARTITE, DEGREES, GAUGE, ~SAME_PRODUCTS)
     proof.use(proof.have(at_point(evaluated, point)))
-    learn(proof, solvable_when.at(**{x.name: at_point(x, point) for x in point}))
+    learn(proof, solvable_when.at(**named(point)))
 
 
 # Eq. 53 for two subsets.

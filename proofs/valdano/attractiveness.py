@@ -27,7 +27,7 @@ from nestsym.claims.matrix_api import (
     eigenvalue,
     has_shape,
 )
-from nestsym.lowrank.formulas import epidemic_threshold
+from nestsym.lowrank.formulas import activity_driven_link, epidemic_threshold
 
 from .model_derivations import attractiveness_eigenvalue, attractiveness_threshold, both_from_model
 from .moments import (
@@ -57,9 +57,9 @@ from .named_models import (
     rho,
 )
 from .node_experiments import equally_attractive, random_nodes
-from .notation import each, i, j, n
+from .notation import each, i, in_class, j, n
 from .steps import from_only, knowing, learn, meaning, nonzero
-from .two_features import Mixture, class_of_mixture, extremes, in_class, two_eigenvalues
+from .two_features import Mixture, class_of_mixture, extremes, two_eigenvalues
 from .vector_pairs import lorentzian_pair
 
 A = A_attractive
@@ -222,7 +222,7 @@ Claim(
 
 eq36 = Claim(
     "valdano.36",
-    Eq(A[i, j], m / n * (a(i) + a(j))),
+    Eq(A[i, j], activity_driven_link(a(i), a(j), m, n)),
     given=[each(i, n, Eq(b(i), 1)), between(1, i, n), between(1, j, n)],
     says="With equal attractiveness it is the original activity-driven model.",
     cross_check=equally_attractive,

@@ -53,7 +53,8 @@ from nestsym.claims.matrix_api import (
 from nestsym.lowrank.formulas import blockmodel_between, network
 
 from .experiments import BY_MPMATH, Rows
-from .notation import each, i, j, mu, n, nu, vector
+from .moments import F as ones
+from .notation import each, i, j, mu, n, nu
 
 c = integer("c")
 k, h, s = reals("k h s")
@@ -66,7 +67,6 @@ def is_in(node: Term, label: Term) -> Term:
 
 
 F = define("F", Column(is_in(i, mu), (i, n)), [mu])
-ones = vector("F", 1)
 _PAIR, _APART = F(mu) @ F(nu).T, If(Ne(mu, nu), F(mu) @ F(nu).T, Zero(n, n))
 _WITHIN = MatrixSum(F(mu) @ F(mu).T, (mu, 1, c))
 

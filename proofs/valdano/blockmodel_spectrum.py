@@ -13,7 +13,6 @@ from nestsym.claims.api import (
     at,
     lemma,
     matrix,
-    real,
     sum_constant,
 )
 from nestsym.claims.matrix_api import (
@@ -50,9 +49,9 @@ from .blockmodel import (
     subset,
     subsets_are_orthogonal,
 )
-from .notation import i, j, mu, n
+from .notation import i, in_class, j, mu, n, symmetric_in_class, x
 
-x, N = real("x", r"\Lambda"), matrix("N")
+N = matrix("N")
 UNIFORM, CONTRAST = blockmodel_eigenvalues(k, h, c)
 _ONES = Column(1, (mu, c))
 # The projector on the uniform vector.
@@ -134,10 +133,7 @@ DEGREES = And(k >= 0, h >= 0, k + h > 0)
 _RANK, _SIGNATURE = If(Eq(k, ACROSS), 1, c), If(k > ACROSS, c, 1)
 
 
-@lemma(
-    And(c >= 2, DEGREES, s > 0, Eq(N, s * metric))
-    >> And(is_symmetric(N), Eq(rank(N), _RANK), Eq(signature(N), _SIGNATURE))
-)
+@lemma(And(c >= 2, DEGREES, s > 0, Eq(N, s * metric)) >> symmetric_in_class(N, _RANK, _SIGNATURE))
 def class_of_metric(proof: Proof) -> None:
     signs = (
         s * UNIFORM > 0,
@@ -147,10 +143,7 @@ def class_of_metric(proof: Proof) -> None:
     proof.by(proof.have(And(*signs)), spectrum_of_metric.at())
 
 
-@lemma(
-    And(EQUAL_SUBSETS, DEGREES)
-    >> And(is_symmetric(A), Eq(rank(A), _RANK), Eq(signature(A), _SIGNATURE))
-)
+@lemma(And(EQUAL_SUBSETS, DEGREES) >> symmetric_in_class(A, _RANK, _SIGNATURE))
 def class_of_blockmodel(proof: Proof) -> None:
     scaled, undo = c / n * metric, c / n * members.T
     undone = proof.have(Eq(undo @ members, Identity(c)), subsets_are_orthogonal.at())
@@ -172,7 +165,7 @@ def class_of_blockmodel(proof: Proof) -> None:
 
 blockmodel_class = Claim(
     "valdano.blockmodel-class",
-    And(Eq(rank(A), c), Eq(signature(A), _SIGNATURE)),
+    in_class(A, c, _SIGNATURE),
     given=[EQUAL_SUBSETS, DEGREES],
     requires=[Ne(k, ACROSS)],
     counterexample={c: 2, n: 2, subset: [1, 2], k: 1, h: 1},

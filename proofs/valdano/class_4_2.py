@@ -10,7 +10,6 @@ from nestsym.claims.api import (
     Claim,
     Eq,
     Exists,
-    If,
     Lambda,
     Or,
     Proof,
@@ -29,7 +28,6 @@ from nestsym.claims.api import (
     substitute,
 )
 from nestsym.claims.matrix_api import (
-    Diagonal,
     Identity,
     Matrix,
     MatrixSum,
@@ -51,8 +49,8 @@ from nestsym.claims.matrix_api import (
 from nestsym.lowrank.formulas import network
 
 from .experiments import BY_MPMATH, random_invertible, random_matrix
-from .factorisation import M, in_class, normal
-from .notation import each, i, j, mu, n
+from .factorisation import normal
+from .notation import M, each, i, j, n, normal_metric, obtain_normal_metadegrees, symmetric_in_class
 from .products import A1, A2, PRODUCT, n1, n2
 
 Q, W = matrices("Q W")
@@ -134,17 +132,15 @@ def _written_out(proof: Proof, values: tuple[int, ...]) -> tuple[Term, list[Reas
     return first + second, [at("matrix_sum_of_two", F=total.args[0]), *some, *more]
 
 
-_EUCLIDEAN, _LORENTZIAN = (
-    And(has_shape(A2, 2, 2), in_class(A2, 2, 2)),
-    And(has_shape(A1, 2, 2), in_class(A1, 2, 1)),
-)
+_LORENTZIAN = And(has_shape(A1, 2, 2), symmetric_in_class(A1, 2, 1))
+_EUCLIDEAN = And(has_shape(A2, 2, 2), symmetric_in_class(A2, 2, 2))
 _ENTANGLED = Matrix([[0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 1, 2], [0, 0, 2, 1]])
 _ROTATED = Exists(A1, Exists(A2, Eq(M, network(Q, PRODUCT)), _EUCLIDEAN), _LORENTZIAN)
 
 generic = Claim(
     "valdano.generic-4-2",
     Exists(Q, _ROTATED, where=is_orthogonal(Q, 4)),
-    given=[has_shape(M, 4, 4), in_class(M, 4, 2)],
+    given=[has_shape(M, 4, 4), symmetric_in_class(M, 4, 2)],
     says="In a suitable orthonormal basis, any model of class 4.2 is a product 2.1 ⊗ 2.2.",
     counterexample={M: _ENTANGLED},
 )
@@ -190,7 +186,7 @@ def congruent_to_product(random: Random) -> Values:
     return {
         n: nodes,
         W: basis,
-        M: network(basis, Diagonal(If(mu <= 2, 1, -1), (mu, 4))),
+        M: network(basis, normal_metric(4, 2)),
         **BY_MPMATH,
     }
 
@@ -200,7 +196,7 @@ _TWO_BY_TWO = kron(normal(2, 1), normal(2, 2))
 up_to_congruence = Claim(
     "valdano.generic-4-2.corrected",
     Exists(W, Eq(M, network(W, _TWO_BY_TWO)), where=And(has_shape(W, n, 4), Eq(rank(W), 4))),
-    given=[has_shape(M, n, n), in_class(M, 4, 2)],
+    given=[has_shape(M, n, n), symmetric_in_class(M, 4, 2)],
     corrects=generic,
     says="Only the metric is sure to factor, in a basis that need not be orthogonal.",
     cross_check=congruent_to_product,
@@ -209,7 +205,7 @@ up_to_congruence = Claim(
 
 @up_to_congruence.proved_by
 def _(proof: Proof) -> None:
-    basis, normal_form = matrix("U"), at("congruent_to_signs", M=M)
-    proof.obtain(basis, proof.have(normal_form.fact().formula.args[1].args[-1], normal_form))
-    same = proof.have(Eq(_TWO_BY_TWO, Diagonal(If(mu <= 2, 1, -1), (mu, 4))))
+    basis = matrix("U")
+    obtain_normal_metadegrees(proof, basis)
+    same = proof.have(Eq(_TWO_BY_TWO, normal_metric(4, 2)))
     proof.exhibit(up_to_congruence.statement, basis, same)

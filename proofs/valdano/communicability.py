@@ -39,14 +39,8 @@ from nestsym.claims.matrix_api import (
 )
 from nestsym.lowrank.formulas import network
 
-from .experiments import by_name, random_model
-from .matrix_functions import (
-    EXPONENTIAL,
-    exponential_is_its_series,
-    m,
-    reduced_series_converges,
-    sum_entire_series,
-)
+from .experiments import random_model, sum_entire_series
+from .matrix_functions import EXPONENTIAL, exponential_is_its_series, m, reduced_series_converges
 from .notation import (
     MODEL,
     STANDING,
@@ -64,6 +58,7 @@ from .notation import (
     xi_inverse,
 )
 from .spectrum import same_signature, swapped_factors
+from .steps import named
 
 C = define("C", expm(A))()
 
@@ -110,7 +105,7 @@ def _summed_by_sympy() -> Term:
     return Identity(n) + V @ metric @ V.T
 
 
-def model_and_series(random: Random) -> Values:
+def model_and_summation(random: Random) -> Values:
     return {**random_model(random, most_nodes=3), POWER_SERIES: sum_entire_series}
 
 
@@ -127,7 +122,7 @@ eq23 = Claim(
     And(*(Eq(*link) for link in pairwise(_CHAIN))),
     given=STANDING,
     says="The communicability is the identity plus the model with metadegrees V and metric Ψ.",
-    cross_check=model_and_series,
+    cross_check=model_and_summation,
     derivation=_summed_by_sympy,
     comparison=By(definition(Psi)),
 )
@@ -212,4 +207,4 @@ keeps_class = Claim(
 
 @changes_class.refuted_by
 def _(proof: Proof) -> None:
-    proof.apply(keeps_class.at(**by_name(_MIXED_SIGNS)))
+    proof.apply(keeps_class.at(**named(_MIXED_SIGNS)))

@@ -7,7 +7,6 @@ from nestsym.claims.api import (
     Claim,
     Eq,
     Exists,
-    If,
     Lambda,
     Proof,
     Values,
@@ -18,7 +17,6 @@ from nestsym.claims.api import (
     sum_scaled,
 )
 from nestsym.claims.matrix_api import (
-    Diagonal,
     Matrix,
     MatrixSum,
     congruence_keeps_class,
@@ -39,6 +37,7 @@ from .notation import (
     STANDING,
     A,
     Delta,
+    M,
     V,
     column_entry,
     each,
@@ -48,7 +47,9 @@ from .notation import (
     mu,
     n,
     network_symmetric,
+    normal_metric,
     nu,
+    obtain_normal_metadegrees,
     r,
     v,
 )
@@ -95,9 +96,6 @@ def _(proof: Proof) -> None:
     proof.have(Eq(A, V @ mixed), definition(A))
 
 
-M = matrix("M", "A")
-
-
 def symmetric_of_rank_r(random: Random) -> Values:
     model = random_model(random)
     return {**model, M: network(Matrix(model[V]), Matrix(model[Delta]))}
@@ -117,9 +115,8 @@ eq2 = Claim(
 @eq2.proved_by
 def _(proof: Proof) -> None:
     W = matrix("W")
-    normal_form = at("congruent_to_signs", M=M)
-    proof.obtain(W, proof.have(normal_form.fact().formula.args[1].args[-1], normal_form))
-    signs = Diagonal(If(mu <= signature(M), 1, -1), (mu, rank(M)))
+    obtain_normal_metadegrees(proof, W)
+    signs = normal_metric(rank(M), signature(M))
     metric = proof.have(
         And(*is_model(W, signs, n, r)),
         at("diagonal_symmetric", f=signs.args[0], n=rank(M)),

@@ -22,6 +22,7 @@ from nestsym.claims.api import (
     substitute,
 )
 from nestsym.claims.matrix_api import body, definition
+from nestsym.lowrank.formulas import degree_correlated_link
 
 from .model_derivations import neighbour_degree_coefficient
 from .moments import average, name_the_pair, not_proportional, one, other, place, total
@@ -61,7 +62,9 @@ def degree_moments(proof: Proof) -> None:
     proof.by(first, second, meaning(mean_k), meaning(mean_kk))
 
 
-@lemma(And(NODE, between(1, j, n)) >> Eq(A[i, j], (u(i) * u(j) + v(i) * v(j)) / n))
+@lemma(
+    And(NODE, between(1, j, n)) >> Eq(A[i, j], degree_correlated_link(u(i), u(j), v(i), v(j), n))
+)
 def link(proof: Proof) -> None:
     proof.by(meaning(A), at("entry_table", f=body(A).args[0], m=n))
 
@@ -83,22 +86,18 @@ def row_sums(proof: Proof) -> None:
 
 Claim(
     "valdano.degree-vector",
-    Eq(Sum(A[i, j], (j, 1, n)), mean_u * u(i) + mean_v * v(i)),
+    Eq(Sum(A[i, j], (j, 1, n)), body(k(i))),
     given=[NODE],
     says="The degree vector k of the model of Eq. 44 is ⟨u⟩u + ⟨v⟩v.",
     proof=knowing(degree_moments, row_sums.at(l=i), at(k)),
     cross_check=correlated_degrees,
 )
 
+_OUTER_PRODUCTS = mean_k * (U @ U.T) + K @ K.T - mean_u * (U @ K.T + K @ U.T)
+
 eq45 = Claim(
     "valdano.45",
-    Eq(
-        A,
-        1
-        / n
-        * (1 / (mean_k - mean_u**2))
-        * (mean_k * (U @ U.T) + K @ K.T - mean_u * (U @ K.T + K @ U.T)),
-    ),
+    Eq(A, 1 / n * (1 / (mean_k - mean_u**2)) * _OUTER_PRODUCTS),
     given=ROOT_IS_REAL,
     says="The same model, with the degree vector as one of its metadegrees.",
     misprint="In the text before it, v = (k = ⟨u⟩u)/… stands for v = (k - ⟨u⟩u)/….",

@@ -11,7 +11,6 @@ from nestsym.claims.api import (
     Proof,
     TendsTo,
     Term,
-    Values,
     as_term,
     defined,
     exp,
@@ -41,7 +40,7 @@ from .dynamics_notation import (
     t,
 )
 from .notation import MODEL, A, Delta, V, j, n, r
-from .steps import knowing, learn
+from .steps import knowing, learn, named
 
 X_0 = matrix("X_0")
 FREE_GROWTH = {X: Lambda(s, exp(c * s) * X_0), coefficient: Lambda(j, 0), d: as_term(0)}
@@ -72,8 +71,10 @@ def free_growth(proof: Proof) -> None:
     proof.by(always)
 
 
-EXAMPLE = {n: 2, r: 1, V: [[1], [0]], Delta: [[1]], c: 1, d: 0, t: 1, epsilon: 1}
-EXAMPLE |= {coefficient: Lambda(j, 0), X: Lambda(s, exp(1 * s) * Identity(2))}
+EXAMPLE_MODEL = {n: 2, r: 1, V: [[1], [0]], Delta: [[1]]}
+GROWTH = 2
+EXAMPLE = {**EXAMPLE_MODEL, c: GROWTH, d: 0, t: 1, epsilon: 1, coefficient: Lambda(j, 0)}
+EXAMPLE[X] = Lambda(s, exp(GROWTH * s) * Identity(2))
 
 
 @lemma(at_point(And(ASSUMED, defined(STARTS_EVENLY), STARTS_EVENLY), EXAMPLE))
@@ -82,12 +83,8 @@ def example_solves(proof: Proof) -> None:
     proof.use(proof.have(at_point(STARTS_EVENLY, EXAMPLE)))
 
 
-def named(point: Values, *symbols: Term) -> dict[str, Term]:
-    return {symbol.name: at_point(symbol, point) for symbol in symbols}
-
-
 def grows_freely(proof: Proof, start: Term) -> None:
-    learn(proof, free_growth.at(X_0=start, **named(EXAMPLE, n, r, V, Delta, c, t)))
+    learn(proof, free_growth.at(X_0=start, c=GROWTH, t=1, **named(EXAMPLE_MODEL)))
 
 
 def dynamical(name: str, statement: Term, *given: Term, **rest: Any) -> Claim:

@@ -27,8 +27,7 @@ from nestsym.claims.dynamics_api import (
 from nestsym.claims.matrix_api import POWER_SERIES, definition
 
 from .dynamics_notation import X, c, coefficient, d, epsilon, holomorphic, latest_first, t
-from .experiments import random_matrix, random_symmetric
-from .matrix_functions import sum_entire_series
+from .experiments import as_mpmath, combination, random_matrix, random_symmetric, sum_entire_series
 from .notation import Delta, V, n, r
 
 _DEGREE = 8
@@ -55,22 +54,13 @@ def _coefficient_of_product(left: Polynomial, right: Polynomial, power: int) -> 
     )
 
 
-def _combination(weights: list[Any], matrices: list[Any]) -> Any:
-    tables = [matrix.tolist() for matrix in matrices]
-    return mpmath.matrix(
-        [
-            [mpmath.fdot(weights, entries) for entries in zip(*rows, strict=True)]
-            for rows in zip(*tables, strict=True)
-        ]
-    )
-
-
 def _value(polynomial: Polynomial, time: Any) -> Any:
-    return _combination([mpmath.mpf(time) ** k for k in range(len(polynomial))], polynomial)
+    return combination([mpmath.mpf(time) ** k for k in range(len(polynomial))], polynomial)
 
 
 @cache
 def _interpolation(bits: int) -> Any:
+    """From values at even steps to coefficients. `bits` keeps precisions apart in the cache."""
     nodes = [mpmath.mpf(k) / _DEGREE for k in range(_DEGREE + 1)]
     return mpmath.inverse([[x**k for k in range(_DEGREE + 1)] for x in nodes]).tolist()
 
@@ -78,12 +68,12 @@ def _interpolation(bits: int) -> Any:
 def _fitted(function: Callable[[Any], Any], end: Any) -> Polynomial:
     """`end` times the function on [0, end], as a polynomial in the fraction of the way."""
     samples = [end * function(mpmath.mpf(end) * k / _DEGREE) for k in range(_DEGREE + 1)]
-    return [_combination(weights, samples) for weights in _interpolation(mpmath.mp.prec)]
+    return [combination(weights, samples) for weights in _interpolation(mpmath.mp.prec)]
 
 
 def _integral(function: Callable[[Any], Any], start: Any, end: Any) -> Any:
     fitted = _fitted(lambda time: function(start + time), end - start)
-    return _combination([mpmath.mpf(1) / (k + 1) for k in range(len(fitted))], fitted)
+    return combination([mpmath.mpf(1) / (k + 1) for k in range(len(fitted))], fitted)
 
 
 def _propagator(generator: Callable[[Any], Any], end: Any) -> Any:
@@ -106,7 +96,7 @@ def has_derivative(function: Callable[[Any], Any], point: Any, slope: Any) -> bo
 
 
 def _infinite_sum(term_at: Callable[[int], Any]) -> Any:
-    return _combination([1] * (_DEGREE + 1), [term_at(m) for m in range(_DEGREE + 1)])
+    return combination([1] * (_DEGREE + 1), [term_at(m) for m in range(_DEGREE + 1)])
 
 
 BY_NUMERICAL_CALCULUS: Values = {
@@ -125,17 +115,13 @@ BY_NUMERICAL_CALCULUS: Values = {
 }
 
 
-def _as_mpmath(rows: list[list[Fraction]]) -> Any:
-    return mpmath.matrix([[mpmath.mpf(x.numerator) / x.denominator for x in row] for row in rows])
-
-
 def _trajectory(random: Random, evenly: bool) -> Values:
     """The Taylor series of the solution, for f(z) = f_1 z + f_2 z²."""
     nodes, features = random.choice(((2, 1), (2, 1), (3, 2)))
     metadegrees, metric = random_matrix(random, nodes, features), random_symmetric(random, features)
     growth, coupling, f_1, f_2, size = (random.choice((-2, -1, 1, 2)) for _ in range(5))
-    network = _as_mpmath(metadegrees) * _as_mpmath(metric) * _as_mpmath(metadegrees).T
-    start = _as_mpmath(random_matrix(random, nodes, nodes))
+    network = as_mpmath(metadegrees) * as_mpmath(metric) * as_mpmath(metadegrees).T
+    start = as_mpmath(random_matrix(random, nodes, nodes))
     state, linked, once = [size * mpmath.eye(nodes) if evenly else start], [], []
     for power in range(_DEGREE + 1):
         linked.append(network * state[power])
@@ -146,7 +132,7 @@ def _trajectory(random: Random, evenly: bool) -> Values:
             once[power],
             _coefficient_of_product(once, linked, power),
         ]
-        state.append(_combination([growth, coupling, f_1, f_2], terms) / (power + 1))
+        state.append(combination([growth, coupling, f_1, f_2], terms) / (power + 1))
     return {
         n: nodes,
         r: features,
@@ -179,7 +165,7 @@ def varying_matrix(random: Random) -> Values:
     """X(s) is linear in s, so that its nested integrals are polynomials."""
     size = random.choice((2, 2, 3))
     parts = [random_matrix(random, size, size) for _ in range(2)]
-    generator = [_as_mpmath(part) for part in parts]
+    generator = [as_mpmath(part) for part in parts]
     nested = [[mpmath.eye(size)]]
     for m in range(_DEGREE):
         products = [_coefficient_of_product(generator, nested[m], k) for k in range(2 * m + 2)]

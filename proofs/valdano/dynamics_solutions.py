@@ -31,7 +31,7 @@ from nestsym.claims.matrix_api import Identity, Matrix, Zero, has_shape
 
 from .dynamics import BLOCKS_SOLVE, MEANINGS, RATES, blocks_solve, nonlinear_term
 from .dynamics_algebra import linear_series, projection
-from .dynamics_example import EXAMPLE, dynamical, grows_freely, named
+from .dynamics_example import EXAMPLE, EXAMPLE_MODEL, GROWTH, dynamical, grows_freely
 from .dynamics_experiments import even_trajectory
 from .dynamics_notation import (
     BLOCKS,
@@ -57,8 +57,8 @@ from .dynamics_notation import (
     s,
     t,
 )
-from .notation import A, Delta, P, V, gram_invertible, n, r, xi, xi_inverse
-from .steps import Named, finish, knowing, learn, meaning
+from .notation import A, P, gram_invertible, n, xi, xi_inverse
+from .steps import Named, finish, knowing, learn, meaning, named
 
 SOLUTION = And(*SETTING, *SOLVES_SO_FAR)
 N = A @ X_RR(s)
@@ -128,7 +128,7 @@ dynamical(
 )
 
 _LOWER_CORNER = Matrix([[0, 0], [1, 0]])
-_GROWING = {**EXAMPLE, X: Lambda(s, exp(1 * s) * _LOWER_CORNER)}
+_GROWING = {**EXAMPLE, X: Lambda(s, exp(GROWTH * s) * _LOWER_CORNER)}
 _AS_PRINTED = Lambda(s, d * ONE + f(N))
 
 eq62 = dynamical(
@@ -145,7 +145,7 @@ def _(proof: Proof) -> None:
     """With d = 0 and f = 0 the printed exponential stays 1, while X_LR grows as exp(ct)."""
     grows_freely(proof, _LOWER_CORNER)
     generator, one = at_point(_AS_PRINTED, _GROWING), Identity(2)
-    learn(proof, projection.at(**named(EXAMPLE, n, r, V, Delta)))
+    learn(proof, projection.at(**named(EXAMPLE_MODEL)))
     with proof.show(ForAll(s, And(defined(generator(s)), Eq(generator(s), 0 * one)))) as vanishes:
         learn(vanishes, linear_series.at(Z=at_point(N, _GROWING), f=at_point(coefficient, EXAMPLE)))
     proof.use(vanishes)

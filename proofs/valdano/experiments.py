@@ -1,5 +1,6 @@
 """Random models, and mpmath on their full matrices. It never sees a reduced formula."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
@@ -25,6 +26,36 @@ from .notation import Delta, V, n, r
 Rows = list[list[Any]]
 
 
+def as_mpmath(rows: Rows) -> Any:
+    return mpmath.matrix([[mpmath.mpf(x.numerator) / x.denominator for x in row] for row in rows])
+
+
+def combination(weights: list[Any], matrices: list[Any]) -> Any:
+    return _combined_rows(weights, [matrix.tolist() for matrix in matrices])
+
+
+def _combined_rows(weights: list[Any], tables: list[Rows]) -> Any:
+    """`fdot` on lists is much faster than sums of mpmath matrices."""
+    return mpmath.matrix(
+        [
+            [mpmath.fdot(weights, entries) for entries in zip(*rows, strict=True)]
+            for rows in zip(*tables, strict=True)
+        ]
+    )
+
+
+def sum_entire_series(coefficient: Callable[[int], Any], matrix: Any) -> Any:
+    """Term by term, until two terms running are negligible."""
+    columns, powers = matrix.T.tolist(), [mpmath.eye(matrix.rows).tolist()]
+    weights: list[Any] = []
+    sizes = [1, 1]
+    while max(sizes[-2:]) >= mpmath.eps:
+        weights.append(coefficient(len(weights)))
+        sizes.append(abs(weights[-1]) * max(abs(x) for row in powers[-1] for x in row))
+        powers.append([[mpmath.fdot(row, column) for column in columns] for row in powers[-1]])
+    return _combined_rows(weights, powers)
+
+
 def _negligible(value: Any) -> bool:
     # 20 of the 30 digits that a cross-check keeps in hand are left for rounding errors.
     return bool(abs(value) < mpmath.eps * 10**20)
@@ -37,6 +68,7 @@ def eigenvalues(matrix: Any) -> list[Any]:
 
 @lru_cache(maxsize=1024)
 def _eigenvalues(rows: tuple[tuple[Any, ...], ...], bits: int) -> list[Any]:
+    """`bits` only keeps the results of different precisions apart in the cache."""
     matrix = mpmath.matrix(rows)
     if matrix.rows == 1:
         return [matrix[0, 0]]
@@ -104,8 +136,3 @@ def random_model(random: Random, most_nodes: int = 5) -> Values:
         Delta: random_symmetric(random, features),
         **BY_MPMATH,
     }
-
-
-def by_name(point: Values) -> dict[str, Any]:
-    """A point of numbers and matrices, as the values for a reason's `at`."""
-    return {key.name: Matrix(x) if isinstance(x, list) else x for key, x in point.items()}

@@ -16,7 +16,6 @@ from nestsym.claims.api import (
     Or,
     Proof,
     Term,
-    TermLike,
     Values,
     at,
     between,
@@ -24,13 +23,11 @@ from nestsym.claims.api import (
     floor,
     integers,
     lemma,
-    matrix,
     substitute,
     sum_constant,
     sum_split,
 )
 from nestsym.claims.matrix_api import (
-    Diagonal,
     Identity,
     IsInteger,
     Matrix,
@@ -45,7 +42,7 @@ from nestsym.claims.matrix_api import (
 )
 
 from .experiments import BY_MPMATH
-from .notation import i, j, mu, r
+from .notation import M, i, j, mu, normal_metric, r, symmetric_in_class
 from .products import (
     A1,
     A2,
@@ -59,26 +56,21 @@ from .products import (
 )
 
 p, p1, p2, t1, t2 = integers("p p_1 p_2 t_1 t_2")
-M = matrix("M", "A")
 
 # The metric in normal form stands for its class.
-_SIGN = If(mu <= p, 1, -1)
-normal = define("normal_form", Diagonal(_SIGN, (mu, r)), [r, p], r"(\mathbf{#1.#2})")
+normal = define("normal_form", normal_metric(r, p), [r, p], r"(\mathbf{#1.#2})")
 
 
-def in_class(model: Term, its_rank: TermLike, its_signature: TermLike) -> Term:
-    return And(is_symmetric(model), Eq(rank(model), its_rank), Eq(signature(model), its_signature))
-
-
-@lemma(between(0, p, r) >> in_class(normal(r, p), r, p))
+@lemma(between(0, p, r) >> symmetric_in_class(normal(r, p), r, p))
 def class_of_normal_form(proof: Proof) -> None:
-    signs, positive = Lambda(mu, _SIGN), Lambda(mu, indicator(_SIGN > 0))
+    signs = normal.body.args[0]
+    positive = Lambda(mu, indicator(signs(mu) > 0))
     form = at("read_from_diagonal_form", Q=Identity(r), M=normal.body, f=signs, n=r)
     proof.by(
         at(normal),
         at("diagonal_symmetric", f=signs, n=r),
         proof.apply(form),
-        proof.apply(sum_constant.at(f=Lambda(mu, indicator(Ne(_SIGN, 0))), c=1, a=1, b=r)),
+        proof.apply(sum_constant.at(f=Lambda(mu, indicator(Ne(signs(mu), 0))), c=1, a=1, b=r)),
         proof.apply(sum_constant.at(f=positive, c=1, a=1, b=p)),
         proof.apply(sum_constant.at(f=positive, c=0, a=p + 1, b=r)),
         sum_split.at(f=positive, a=1, s=p, b=r),
@@ -210,7 +202,7 @@ def _(proof: Proof) -> None:
 
 @class_factorisation.refuted_by
 def _(proof: Proof) -> None:
-    counted = proof.have(in_class(_COMPLETE_GRAPH, 4, 1))
+    counted = proof.have(symmetric_in_class(_COMPLETE_GRAPH, 4, 1))
     factors = substitute(class_factorisation.statement, {M: _COMPLETE_GRAPH})
     with proof.show(factors >> Or()) as absurd:
         obtain_both(absurd, absurd.hypotheses[0], A1, A2)

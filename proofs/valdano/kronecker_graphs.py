@@ -115,12 +115,11 @@ def _solve_recurrence(p: Any, r: Any, tau: Any) -> Any:
     import sympy
 
     vectors, values = sympy.Matrix([[p, r - p], [r - p, p]]).diagonalize()
-    return (vectors * sympy.diag(*(value**tau for value in values.diagonal())) * vectors.inv())[
-        0, 0
-    ]
+    powers = sympy.diag(*(value**tau for value in values.diagonal()))
+    return (vectors * powers * vectors.inv())[0, 0]
 
 
-eq22 = Claim(
+Claim(
     "valdano.22",
     Eq(p, product_signature(r_hat**tau, (2 * p_hat - r_hat) ** tau)),
     given=[BASE],

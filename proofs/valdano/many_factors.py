@@ -95,7 +95,7 @@ def _by_factors(*alike: tuple[Term, Term]) -> Script:
     return script
 
 
-eq14 = Claim(
+Claim(
     "valdano.14",
     Eq(r_all, _RANKS),
     given=[FACTORS],
@@ -112,7 +112,7 @@ def _combine(r: Any, excesses: Any) -> Any:
     return sympy.solve([p + q - r, p - q - excesses], [p, q])[p]
 
 
-eq15 = Claim(
+Claim(
     "valdano.15",
     Eq(p_all, product_signature(r_all, _EXCESSES)),
     given=[FACTORS],

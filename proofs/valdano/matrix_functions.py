@@ -48,7 +48,7 @@ from nestsym.claims.matrix_api import (
     shifted,
 )
 
-from .experiments import random_model
+from .experiments import random_model, sum_entire_series
 from .notation import MODEL, STANDING, A, B, Delta, J, V, gram_invertible, n, r
 from .spectrum import swapped_factors
 
@@ -56,25 +56,9 @@ f, m, z = sequence("f"), integer("m"), real("z")
 _FACTORS = {"X": V @ Delta, "Y": V.T, "M": A, "N": B}
 
 
-def sum_entire_series(coefficient: Callable[[int], Any], matrix: Any) -> Any:
-    """Term by term, until two terms running are negligible."""
-    columns, powers = matrix.T.tolist(), [mpmath.eye(matrix.rows).tolist()]
-    weights: list[Any] = []
-    sizes = [1, 1]
-    while max(sizes[-2:]) >= mpmath.eps:
-        weights.append(coefficient(len(weights)))
-        sizes.append(abs(weights[-1]) * max(abs(x) for row in powers[-1] for x in row))
-        powers.append([[mpmath.fdot(row, column) for column in columns] for row in powers[-1]])
-    return mpmath.matrix(
-        [
-            [mpmath.fdot(weights, entry) for entry in zip(*rows, strict=True)]
-            for rows in zip(*powers, strict=True)
-        ]
-    )
-
-
 def _nears(sequence_at: Callable[[int], Any], limit: Any) -> bool:
     """This only picks the instances: it confirms the hypothesis that the series converges."""
+    # The coefficients fall as 1/(2m)!, so thirty terms leave far less than this.
     return bool(mpmath.mnorm(sequence_at(30) - limit, 1) < 1e-20)
 
 

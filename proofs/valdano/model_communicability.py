@@ -1,4 +1,4 @@
-"""Section 6: the communicabilities of the configuration model and the activity-driven model."""
+"""Section 6: the communicability of the activity-driven model."""
 
 from nestsym.claims.api import (
     And,

@@ -29,23 +29,20 @@ from nestsym.claims.matrix_api import (
     entries_of,
     entry_by_blocks,
     entrywise,
-    is_symmetric,
     kron,
     place,
-    rank,
-    signature,
     splits_into_blocks,
 )
 
-from .activity_driven import ACTIVE, MIXTURE, activity_driven_mixes, activity_moments
+from .activity_driven import ACTIVE, activity_driven_is_lorentzian
 from .blockmodel import ACROSS, A, blockmodel_defined, c, h, k, link, metric, metric_entry, subset
 from .blockmodel_spectrum import DEGREES, class_of_metric
 from .experiments import PRODUCTS_BY_MPMATH
 from .named_models import A_adm, A_cm, a, m, mean_k
 from .named_models import k as degree
-from .notation import each, i, j, n
+from .notation import each, i, in_class, j, n
 from .products import signs_multiply
-from .two_features import class_of_mixture
+from .steps import meaning
 
 n_c = integer("n_c")
 # The nodes are numbered subset by subset.
@@ -133,7 +130,7 @@ Defines("valdano.19", [sbm_adm], says="A blockmodel with an activity-driven mode
 
 sbm_adm_class = Claim(
     "valdano.sbm-adm-class",
-    And(Eq(rank(sbm_adm(c, n_c)), 2 * c), Eq(signature(sbm_adm(c, n_c)), c)),
+    in_class(sbm_adm(c, n_c), 2 * c, c),
     given=[c >= 2, DEGREES, substitute(ACTIVE, {n: n_c})],
     requires=[Ne(k, ACROSS)],
     counterexample={c: 2, n_c: 2, k: 1, h: 1, m: 1, a: [1, 0]},
@@ -142,23 +139,12 @@ sbm_adm_class = Claim(
 )
 
 
-@lemma(
-    ACTIVE
-    >> And(n >= 2, defined(A_adm), is_symmetric(A_adm), Eq(rank(A_adm), 2), Eq(signature(A_adm), 1))
-)
-def activity_driven_is_lorentzian(proof: Proof) -> None:
-    proof.use(proof.apply(activity_moments), proof.apply(activity_driven_mixes))
-    proof.use(proof.have(is_symmetric(A_adm)))
-    proof.by(class_of_mixture.at(**MIXTURE.values))
-
-
 @sbm_adm_class.proved_by
 def _(proof: Proof) -> None:
-    proof.use(proof.apply(activity_driven_is_lorentzian.at(n=n_c)), at(definition(adm)))
+    proof.use(proof.apply(activity_driven_is_lorentzian.at(n=n_c)), meaning(adm))
     outer = proof.apply(class_of_metric.at(N=metric, s=1))
     both = proof.apply(signs_multiply.at(A_1=metric, A_2=adm), outer)
-    product = kron(metric, adm)
-    counted = proof.have(And(Eq(rank(product), 2 * c), Eq(signature(product), c)), both, outer)
+    counted = proof.have(in_class(kron(metric, adm), 2 * c, c), both, outer)
     proof.by(
         proof.apply(ordered_defined.at(n_c=1)), at(sbm_adm), one_node_per_subset.at(), both, counted
     )

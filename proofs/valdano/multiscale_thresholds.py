@@ -19,7 +19,6 @@ from nestsym.claims.api import (
     lemma,
     log,
     matrices,
-    real,
     reals,
     substitute,
     sum_constant,
@@ -80,16 +79,16 @@ def _(proof: Proof) -> None:
 
 
 M, N = matrices("M N")
-x = real("x")
+x, y, p, q = reals("x y p q")
+bounded_product = Lemma(
+    "bounded_product", And(between(-p, x, p), between(-q, y, q)) >> (abs(x * y) <= p * q), By()
+)
 
 
 def _dominant(matrix: Term, value: Term) -> Term:
     """`value` is the largest eigenvalue, and none is larger in size."""
     bounds = Eq(eigenvalue(matrix, 1), value), eigenvalue(matrix, rows(matrix)) >= -value
     return And(is_symmetric(matrix), rows(matrix) >= 1, *bounds)
-
-
-p, q = reals("p q")
 
 
 @lemma(And(_dominant(M, p), _dominant(N, q)) >> _dominant(kron(M, N), p * q))
@@ -127,11 +126,6 @@ def dominant_eigenvalues_multiply(proof: Proof) -> None:
         *(beyond.at(x=eigenvalue(product, end)) for end in (1, size)),
     )
 
-
-y = real("y")
-bounded_product = Lemma(
-    "bounded_product", And(between(-p, x, p), between(-q, y, q)) >> (abs(x * y) <= p * q), By()
-)
 
 _LARGEST = eigenvalue(base, 1)
 

@@ -12,7 +12,7 @@ from nestsym.claims.api import Term, Values, log, sqrt
 from nestsym.claims.matrix_api import Matrix, definition, expm
 
 from .dynamics_experiments import BY_NUMERICAL_CALCULUS
-from .experiments import BY_MPMATH
+from .experiments import BY_MPMATH, as_mpmath
 from .named_models import (
     U1,
     U2,
@@ -48,7 +48,7 @@ def _features(random: Random, nodes: int, low: int, high: int, unit: int) -> lis
 
 
 def column(values: list[Fraction]) -> Any:
-    return mpmath.matrix([mpmath.mpf(value.numerator) / value.denominator for value in values])
+    return as_mpmath([values]).T
 
 
 def activity_driven(activity: Any, attractiveness: Any, links: int) -> Any:
@@ -84,8 +84,6 @@ def random_nodes(random: Random) -> Values:
         b: attractiveness,
         k: _features(random, nodes, 1, 9, 2),
         q: random.choices((2, 2, 3, 4), k=nodes),
-        u: _features(random, nodes, 1, 9, 2),
-        v: _features(random, nodes, 1, 9, 3),
         definition(v1): lambda: _metadegree(plain, -1, ones),
         definition(v2): lambda: _metadegree(plain, 0, ones),
         definition(U1): lambda: _metadegree(attractive, -1, rates),
@@ -144,25 +142,6 @@ def two_subsets(random: Random) -> Values:
     }
 
 
-def _correlated(
-    first: list[Fraction], second: list[Fraction]
-) -> tuple[Values, list[Any], list[Any]]:
-    """The values of a model with these metadegrees, its degrees and its neighbours' degrees."""
-    features = list(zip(first, second, strict=True))
-    full = [[(x * z + y * w) / len(first) for z, w in features] for x, y in features]
-    degrees = [sum(row) for row in full]
-    neighbours = [sum(map(mul, row, degrees)) / sum(row) for row in full]
-    values = {
-        n: len(first),
-        u: first,
-        v: second,
-        degree: lambda node: degrees[node - 1],
-        neighbour_degree: lambda node: neighbours[node - 1],
-        **BY_MPMATH,
-    }
-    return values, degrees, neighbours
-
-
 def degree_function(random: Random) -> Values:
     """Any smooth u(k)."""
     rate = random.randint(1, 4)
@@ -198,7 +177,18 @@ def correlated_degrees(random: Random) -> Values:
     if nodes == 3:
         # A metadegree that is orthogonal to the other one and to (1, 1, 1) correlates nothing.
         first = [second[place - 1] - second[place - 2] for place in range(3)]
-    values, degrees, neighbours = _correlated(first, second)
+    features = list(zip(first, second, strict=True))
+    full = [[(x * z + y * w) / nodes for z, w in features] for x, y in features]
+    degrees = [sum(row) for row in full]
+    neighbours = [sum(map(mul, row, degrees)) / sum(row) for row in full]
     ratios = [x / k_i for x, k_i in zip(first, degrees, strict=True)]
     fitted = (*_line(ratios, neighbours), *_line(degrees, neighbours))
-    return {**values, **dict(zip((a_any, b_any, intercept, slope), fitted, strict=True))}
+    return {
+        n: nodes,
+        u: first,
+        v: second,
+        degree: lambda node: degrees[node - 1],
+        neighbour_degree: lambda node: neighbours[node - 1],
+        **dict(zip((a_any, b_any, intercept, slope), fitted, strict=True)),
+        **BY_MPMATH,
+    }

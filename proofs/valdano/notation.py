@@ -4,6 +4,7 @@ from nestsym.claims.api import (
     And,
     Eq,
     ForAll,
+    If,
     Ne,
     Proof,
     Sum,
@@ -15,9 +16,12 @@ from nestsym.claims.api import (
     integers,
     lemma,
     matrices,
+    matrix,
+    real,
 )
 from nestsym.claims.matrix_api import (
     Column,
+    Diagonal,
     Identity,
     definition,
     det,
@@ -29,11 +33,14 @@ from nestsym.claims.matrix_api import (
     is_invertible,
     is_symmetric,
     rank,
+    signature,
 )
 from nestsym.lowrank.formulas import gram, network, reduced
 
 n, r, i, j, mu, nu = integers("n r i j mu nu")
 V, Delta = matrices("V Delta")
+# An eigenvalue; and a network's matrix, where no metadegrees are given.
+x, M = real("x", r"\Lambda"), matrix("M", "A")
 
 
 def each(index: Term, last: TermLike, formula: Term) -> Term:
@@ -49,6 +56,24 @@ def is_model(metadegrees: Term, metric: Term, nodes: TermLike, features: TermLik
         is_symmetric(metric),
         Ne(det(metric), 0),
     ]
+
+
+def in_class(model: Term, features: TermLike, positive: TermLike) -> Term:
+    return And(Eq(rank(model), features), Eq(signature(model), positive))
+
+
+def symmetric_in_class(model: Term, features: TermLike, positive: TermLike) -> Term:
+    return And(is_symmetric(model), in_class(model, features, positive))
+
+
+def normal_metric(features: TermLike, positive: TermLike) -> Term:
+    return Diagonal(If(mu <= positive, 1, -1), (mu, features))
+
+
+def obtain_normal_metadegrees(proof: Proof, name: Term) -> None:
+    """Let `name` be metadegrees of the symmetric matrix M, for the metric in normal form."""
+    sylvester = at("congruent_to_signs", M=M)
+    proof.obtain(name, proof.have(sylvester.fact().formula.args[1].args[-1], sylvester))
 
 
 STANDING = is_model(V, Delta, n, r)
@@ -74,9 +99,9 @@ def vector(name: str, entry: TermLike, latex: str | None = None) -> Term:
     return define(name, Column(entry, (i, n)), latex=latex)()
 
 
-def cancels(matrix: Term, size: Term) -> Term:
+def cancels(square: Term, size: Term) -> Term:
     one = Identity(size)
-    return And(Eq(inverse(matrix) @ matrix, one), Eq(matrix @ inverse(matrix), one))
+    return And(Eq(inverse(square) @ square, one), Eq(square @ inverse(square), one))
 
 
 @lemma(MODEL >> And(is_invertible(J), cancels(J, r), is_symmetric(J), is_symmetric(inverse(J))))

@@ -22,7 +22,6 @@ from nestsym.claims.api import (
     integers,
     lemma,
     matrices,
-    real,
     substitute,
 )
 from nestsym.claims.matrix_api import (
@@ -46,10 +45,9 @@ from nestsym.claims.matrix_api import (
 from nestsym.lowrank.formulas import network
 
 from .experiments import PRODUCTS_BY_MPMATH, random_model
-from .notation import Delta, V, i, is_model, j, n, r
+from .notation import Delta, V, i, is_model, j, n, r, x
 
 tau = integer("tau")
-x = real("x", r"\Lambda")
 A1, A2, V1, V2, Delta1, Delta2 = matrices("A_1 A_2 V_1 V_2 Delta_1 Delta_2")
 n1, n2, r1, r2 = integers("n_1 n_2 r_1 r_2")
 TWO_MODELS = [*is_model(V1, Delta1, n1, r1), *is_model(V2, Delta2, n2, r2)]
@@ -68,7 +66,7 @@ def two_models(random: Random) -> Values:
 
 _OF_NETWORKS = kron(network(V1, Delta1), network(V2, Delta2))
 
-eq11 = Claim(
+Claim(
     "valdano.11",
     And(Eq(PRODUCT, _OF_NETWORKS), Eq(_OF_NETWORKS, network(kron(V1, V2), kron(Delta1, Delta2)))),
     given=[TWO_MODELS, Eq(A1, network(V1, Delta1)), Eq(A2, network(V2, Delta2))],
@@ -154,7 +152,7 @@ def _collect_rank(r1: Any, p1: Any, r2: Any, p2: Any) -> Any:
     return r1 * r2 * ((p1 * p2 + (r1 - p1) * (r2 - p2)) / (r1 * r2)).expand()
 
 
-eq12 = Claim(
+Claim(
     "valdano.12",
     Eq(_p, _r * (1 - _p1 / _r1 - _p2 / _r2 + 2 * (_p1 / _r1) * (_p2 / _r2))),
     given=[SYMMETRIC, _r1 >= 1, _r2 >= 1],

@@ -1,11 +1,12 @@
 """Section 3: how the eigenvalues depend on the second moments of the metadegrees, which are J/n."""
 
-from nestsym.claims.api import By, Claim, Eq, Exists, Iff, Ne, at, between, matrices
+from nestsym.claims.api import By, Claim, Eq, Iff, Ne, at, matrices
 from nestsym.claims.matrix_api import Identity, det, eigenvalue, multiplicity
 from nestsym.lowrank.formulas import gram, network
 
-from .notation import STANDING, A, B, Delta, J, V, i, is_model, j, n, r
-from .spectrum import model_and_eigenvalue, reduced_spectrum, x
+from .moments import at_some_pair
+from .notation import STANDING, A, B, Delta, J, V, i, is_model, j, n, r, x
+from .spectrum import model_and_eigenvalue, reduced_spectrum
 from .steps import meaning
 
 V1, V2 = matrices("V_1 V_2")
@@ -15,7 +16,7 @@ _SUM = Eq(eigenvalue(A, 1), eigenvalue(network(V1, Delta), i) + eigenvalue(netwo
 
 linear = Claim(
     "valdano.eigenvalues-linear-in-moments",
-    Exists(i, Exists(j, _SUM, where=between(1, j, n)), where=between(1, i, n)),
+    at_some_pair(_SUM),
     given=[
         STANDING,
         is_model(V1, Delta, n, r),

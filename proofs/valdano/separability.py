@@ -33,7 +33,6 @@ from nestsym.claims.matrix_api import (
     block,
     body,
     condition_of,
-    definition,
     entries_of,
     entry_by_blocks,
     entry_column_times_row,
@@ -54,9 +53,9 @@ from nestsym.claims.matrix_api import (
 )
 
 from .experiments import PRODUCTS_BY_MPMATH, random_symmetric
-from .factorisation import M
-from .notation import each, i, j
+from .notation import M, each, i, j
 from .products import A1, A2, PRODUCT, n1, n2
+from .steps import meaning
 
 a, b, k = integers("a b k")
 
@@ -114,7 +113,7 @@ def _traced(name: str, partial: Term, summand: Term, kept: Term, traced: Term, s
                 )
             entry.apply(scaled, term)
             entry.by(
-                at(definition(partial)),
+                meaning(partial),
                 at("trace_sum", M=traced),
                 *entries_of(body(partial), i, j),
                 *entries_of(trace(traced) * kept, i, j),
@@ -136,7 +135,7 @@ def trace_of_product(proof: Proof) -> None:
     with proof.show(each(i, n1, Eq(in_block, trace(A2) * A1[i, i]))) as one:
         one.by(
             second_traced.at(),
-            at(definition(tr2)),
+            meaning(tr2),
             *entries_of(body(tr2), i, i),
             *entries_of(trace(A2) * A1, i, i),
         )
@@ -164,7 +163,7 @@ def partial_traces_symmetric(proof: Proof) -> None:
                 sum_congruent.at(f=Lambda(k, swapped), g=Lambda(k, summand), a=1, b=size), term
             )
             table = body(partial)
-            entry.by(at(definition(partial)), *entries_of(table.T, i, j), *entries_of(table, i, j))
+            entry.by(meaning(partial), *entries_of(table.T, i, j), *entries_of(table, i, j))
 
 
 @lemma(SHAPE >> And(defined(tr2), defined(tr1)))
@@ -214,7 +213,7 @@ def _(proof: Proof) -> None:
         with entrywise(forth, R, first @ second.T) as entry:
             indices = (block(i, n1), place(i, n1), block(j, n2), place(j, n2))
             entry.by(
-                at(definition(R)),
+                meaning(R),
                 *entries_of(body(R), i, j),
                 *entries_of(first, i, 1),
                 *entries_of(second, j, 1),
@@ -238,7 +237,7 @@ def _(proof: Proof) -> None:
                 entry.apply(joins_from_blocks.at(i=places[0], j=places[1], n=n2, m=n2)),
                 entry_by_blocks.at(M=first, N=second),
                 entry_column_times_row.at(M=column, N=row, i=x, j=y),
-                at(definition(R)),
+                meaning(R),
                 *entries_of(body(R), x, y),
                 *entries_of(first, *blocks),
                 *entries_of(second, *places),

@@ -46,9 +46,9 @@ from .named_models import (
     weight,
 )
 from .node_experiments import equal_cliques, random_nodes
-from .notation import each, i, n
+from .notation import each, i, in_class, n
 from .steps import from_only, knowing, learn, meaning
-from .two_features import Mixture, class_of_mixture, in_class, two_eigenvalues
+from .two_features import Mixture, class_of_mixture, two_eigenvalues
 from .vector_pairs import pair_network, side_by_side
 
 A = A_simplicial

@@ -17,7 +17,6 @@ from nestsym.claims.api import (
     lemma,
     matrices,
     matrix,
-    real,
 )
 from nestsym.claims.matrix_api import (
     Diagonal,
@@ -56,11 +55,10 @@ from .notation import (
     network_symmetric,
     r,
     reduced_invertible,
+    x,
     xi,
     xi_inverse,
 )
-
-x = real("x", r"\Lambda")
 
 
 @lemma(MODEL >> Eq(signature(A), signature(Delta)))

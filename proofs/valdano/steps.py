@@ -1,12 +1,18 @@
-"""Short ways to write the steps that the proofs about named models and dynamics repeat."""
+"""Short ways to write the steps that many of these proofs repeat."""
 
 from collections.abc import Sequence
 
-from nestsym.claims.api import And, Ne, Proof, Reason, Script, Step, Term, TermLike, at
+from nestsym.claims.api import And, Ne, Proof, Reason, Script, Step, Term, TermLike, Values, at
+from nestsym.claims.dynamics_api import at_point
 from nestsym.claims.matrix_api import definition
 
 # Values for a reason's variables.
 Named = dict[str, TermLike]
+
+
+def named(point: Values) -> Named:
+    """An example or a counterexample, as the values for a reason's `at`."""
+    return {symbol.name: at_point(symbol, point) for symbol in point}
 
 
 def meaning(term: Term) -> Reason:

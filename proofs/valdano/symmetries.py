@@ -33,8 +33,8 @@ from nestsym.claims.matrix_api import (
 from nestsym.lowrank.formulas import gram, network, reduced
 
 from .experiments import BY_MPMATH, random_isometry, random_rotation
-from .notation import STANDING, A, B, Delta, J, V, mu, n, r
-from .spectrum import model_and_eigenvalue, reduced_spectrum, x
+from .notation import STANDING, A, B, Delta, J, V, mu, n, r, x
+from .spectrum import model_and_eigenvalue, reduced_spectrum
 
 Q, S = matrices("Q S")
 mixed = define("V_mixed", V @ Q.T, latex="V'")()

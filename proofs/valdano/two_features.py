@@ -34,17 +34,17 @@ from nestsym.claims.matrix_api import (
     eigenvalue,
     expm,
     independent_columns_keep_rank,
+    indicator,
     is_orthogonal,
     is_symmetric,
     multiplicity,
     rank,
     rows,
-    signature,
     sum_bounds_its_terms,
 )
 from nestsym.lowrank.formulas import gram, network, reduced
 
-from .notation import n
+from .notation import n, symmetric_in_class
 from .steps import Named, from_only
 from .vector_pairs import (
     COLUMNS,
@@ -70,10 +70,6 @@ same, cross, high, low, z = reals("same cross high low z")
 k = integer("k")
 
 
-def in_class(matrix: Term, features: TermLike, positive: TermLike) -> Term:
-    return And(Eq(rank(matrix), features), Eq(signature(matrix), positive))
-
-
 def extremes(matrix: Term) -> Term:
     """The largest and the smallest eigenvalue."""
     return Matrix([[eigenvalue(matrix, 1), eigenvalue(matrix, n)]])
@@ -93,7 +89,7 @@ def extreme_eigenvalues(proof: Proof) -> None:
 
     def counted(value: Term) -> Term:
         proof.apply(at("read_from_diagonal_form", f=spectrum, n=rows(M), x=value))
-        return Lambda(k, If(Eq(eigenvalue(M, k), value), 1, 0))
+        return Lambda(k, indicator(Eq(eigenvalue(M, k), value)))
 
     for end in (1, n):
         proof.apply(sum_bounds_its_terms.at(f=counted(eigenvalue(M, end)), n=rows(M), s=end))
@@ -106,8 +102,6 @@ def extreme_eigenvalues(proof: Proof) -> None:
 
 MIXES = And(n >= 1, COLUMNS, MOMENTS, Eq(M, mixed(X, Y, same / n, cross / n, same / n)))
 _METRIC = Matrix([[same / n, cross / n], [cross / n, same / n]])
-
-
 # Those of B.
 _TRACE, _DETERMINANT = same * (xx + yy) + 2 * cross * xy, (xx * yy - xy**2) * (same**2 - cross**2)
 
@@ -155,13 +149,12 @@ _TWO = Lambda(k, If(Eq(k, 1), high, low))
 
 
 def _how_many(first: Term, second: Term) -> Term:
-    return If(first, 1, 0) + If(second, 1, 0)
+    return indicator(first) + indicator(second)
 
 
 @lemma(
     And(
-        is_symmetric(diagonal(high, low)),
-        in_class(
+        symmetric_in_class(
             diagonal(high, low), _how_many(Ne(high, 0), Ne(low, 0)), _how_many(high > 0, low > 0)
         ),
         Eq(expm(diagonal(high, low)), diagonal(exp(high), exp(low))),
@@ -178,7 +171,7 @@ def two_by_two_diagonal(proof: Proof) -> None:
         proof.use(proof.have(Eq(diagonal(*ends), one @ listed @ one.T), written))
     form: Named = {"M": diagonal(high, low), "Q": one, "f": _TWO, "n": 2}
     proof.apply(at("exponential_of_diagonal_form", **form))
-    counts = [Lambda(k, If(test, 1, 0)) for test in (Ne(_TWO(k), 0), _TWO(k) > 0)]
+    counts = [Lambda(k, indicator(test)) for test in (Ne(_TWO(k), 0), _TWO(k) > 0)]
     sums = [at("sum_step", f=f, a=1, b=last) for f in counts for last in (1, 2)]
     empty = [at("sum_empty", f=f, a=1, b=0) for f in counts]
     proof.by(proof.apply(at("read_from_diagonal_form", **form)), *sums, *empty)
@@ -189,10 +182,7 @@ _SUM, _GAP = same + cross, same - cross
 
 @lemma(
     And(MIXES, xy**2 < xx * yy)
-    >> And(
-        is_symmetric(M),
-        in_class(M, _how_many(Ne(_SUM, 0), Ne(_GAP, 0)), _how_many(_SUM > 0, _GAP > 0)),
-    )
+    >> symmetric_in_class(M, _how_many(Ne(_SUM, 0), Ne(_GAP, 0)), _how_many(_SUM > 0, _GAP > 0))
 )
 def class_of_mixture(proof: Proof) -> None:
     turn = Matrix([[1, 1], [1, -1]])
@@ -233,7 +223,7 @@ class Mixture:
     cross: TermLike
 
     @property
-    def values(self) -> dict[str, TermLike]:
+    def values(self) -> Named:
         return dict(vars(self))
 
     @property

@@ -38,7 +38,7 @@ from nestsym.lowrank.formulas import gram, lorentzian_metadegrees, network
 
 from .moments import dot_is, entry_of, x, y
 from .notation import each, i, j, n
-from .steps import meaning
+from .steps import Named, meaning
 
 M, Q, X, Y = matrices("M Q X Y")
 xx, xy, yy, p, q, w = reals("xx xy yy p q w")
@@ -107,7 +107,7 @@ def model(name: str, link: Term, latex: str = "A") -> Term:
     return define(name, Table(link, (i, n), (j, n)), latex=latex)()
 
 
-def listed(left: Term, right: Term) -> dict[str, TermLike]:
+def listed(left: Term, right: Term) -> Named:
     """Values for X, Y and their entries in the two lemmas above."""
     return {"X": left, "Y": right, "x": Lambda(i, entry_of(left)), "y": Lambda(i, entry_of(right))}
 
