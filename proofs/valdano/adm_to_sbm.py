@@ -160,7 +160,8 @@ eq10 = Claim(
     Iff(SOLVABLE, And(DEGREES, GAUGE)),
     given=[BIPARTITE],
     requires=[EVEN],
-    says="An orthogonal S solves the system just when k = m⟨a⟩, h = m√⟨a²⟩ and θ = -¼ log⟨a²⟩.",
+    says="An orthogonal S solves the system just when k = m⟨a⟩, h = m√⟨a²⟩ and θ = -¼ log⟨a²⟩. The "
+    "text's two equal subsets need an even n.",
     misprint="The system starts from the metadegrees √(m/2n)(Ω ± F); those of Eqs. 3 and 4, which "
     "the text refers to, would give θ = 0.",
     counterexample={**_ODD, theta: 0},

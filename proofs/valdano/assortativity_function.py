@@ -96,7 +96,7 @@ corrected52 = Claim(
     Eq(u_of(k), (u_0 + slope / b_any * (k - 1)) * k),
     given=CONSTANT,
     corrects=eq52,
-    says="The correction is quadratic; the logarithm would make the assortativity fall as 1/k.",
+    says="The added term is quadratic in k; with the logarithm the assortativity falls as 1/k.",
     example=_PARABOLA,
     example_proof=_meets_eq51(_QUADRATIC),
     cross_check=constant_assortativity,

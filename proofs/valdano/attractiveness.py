@@ -169,7 +169,7 @@ for number, metadegree, norm in zip((32, 33), (U1, U2), SQUARED_NORMS, strict=Tr
 
 
 def _as_printed(name: str, direction: Term) -> Term:
-    scale = (m / (2 * n * mean_b)) ** (2 * QUARTER) * (mean_bb / mean_aa) ** QUARTER
+    scale = (m / (2 * n * mean_b)) ** Fraction(1, 2) * (mean_bb / mean_aa) ** QUARTER
     return define(name, scale * direction)()
 
 
@@ -181,14 +181,15 @@ eq34 = Claim(
     And(Eq(A, m / n * (_U1 @ _U1.T - _U2 @ _U2.T)), Eq(_U1, body(_U1)), Eq(_U2, body(_U2))),
     given=GENERAL,
     says="The vectors of Eqs. 32 and 33, as printed there, are said to diagonalise the model.",
-    counterexample={n: 2, m: 1, a: [1, 0], b: [1, 1]},
+    counterexample={n: 2, m: 1, a: [1, Fraction(1, 2)], b: [1, 1]},
 )
 Claim(
     "valdano.34.corrected",
     And(DIAGONAL_FORM, Eq(U1, body(U1)), Eq(U2, body(U2)), Eq(rho, body(rho))),
     given=GENERAL,
     corrects=eq34,
-    says="They do so once the factor m/(n⟨b⟩), which Eq. 34 and Σ already hold, is taken out.",
+    says="They give m/(n⟨b⟩) times A, since Eq. 34 and Σ already hold that factor. Without it they "
+    "give A; with ρ for ⟨b²⟩/⟨a²⟩ they are also orthogonal, as the text says.",
     proof=knowing(*DIAGONALISED, meaning(U1), meaning(U2), meaning(rho)),
     cross_check=random_nodes,
 )

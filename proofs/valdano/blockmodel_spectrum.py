@@ -106,7 +106,8 @@ swapped = Claim(
     "valdano.blockmodel-multiplicities",
     And(Eq(multiplicity(metric, UNIFORM), c - 1), Eq(multiplicity(metric, CONTRAST), 1)),
     given=[c >= 2, k > 0, h > 0],
-    says="The metric has the eigenvalue k + h with multiplicity c - 1, and k - h/(c - 1) once.",
+    says="The metric is said to have the eigenvalue k + h with multiplicity c - 1, and "
+    "k - h/(c - 1) once.",
     counterexample={c: 3, k: 2, h: 2},
 )
 

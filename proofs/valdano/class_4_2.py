@@ -48,7 +48,7 @@ from nestsym.claims.matrix_api import (
 )
 from nestsym.lowrank.formulas import network
 
-from .experiments import BY_MPMATH, random_invertible, random_matrix
+from .experiments import BY_MPMATH, matrix_of_class, random_matrix
 from .factorisation import normal
 from .notation import M, each, i, j, n, normal_metric, obtain_normal_metadegrees, symmetric_in_class
 from .products import A1, A2, PRODUCT, n1, n2
@@ -141,7 +141,8 @@ generic = Claim(
     "valdano.generic-4-2",
     Exists(Q, _ROTATED, where=is_orthogonal(Q, 4)),
     given=[has_shape(M, 4, 4), symmetric_in_class(M, 4, 2)],
-    says="In a suitable orthonormal basis, any model of class 4.2 is a product 2.1 ⊗ 2.2.",
+    says="A generic model of class 4.2 is said to be a product 2.1 ⊗ 2.2 after a change of basis. "
+    "The text does not say which kind; only an orthogonal one is sure to keep the spectrum.",
     counterexample={M: _ENTANGLED},
 )
 
@@ -179,16 +180,10 @@ def _(proof: Proof) -> None:
         absurd.by(*counts, absurd.have(Eq(products[0] * products[3], products[1] * products[2])))
 
 
-def congruent_to_product(random: Random) -> Values:
+def any_of_class_4_2(random: Random) -> Values:
     nodes = random.choice((4, 5))
-    columns = Matrix([[int(a == b) for b in range(4)] for a in range(nodes)])
-    basis = random_invertible(random, nodes) @ columns
-    return {
-        n: nodes,
-        W: basis,
-        M: network(basis, normal_metric(4, 2)),
-        **BY_MPMATH,
-    }
+    full, found = matrix_of_class(random, nodes, 4, 2)
+    return {n: nodes, M: full, W: found, **BY_MPMATH}
 
 
 _TWO_BY_TWO = kron(normal(2, 1), normal(2, 2))
@@ -198,8 +193,9 @@ up_to_congruence = Claim(
     Exists(W, Eq(M, network(W, _TWO_BY_TWO)), where=And(has_shape(W, n, 4), Eq(rank(W), 4))),
     given=[has_shape(M, n, n), symmetric_in_class(M, 4, 2)],
     corrects=generic,
-    says="Only the metric is sure to factor, in a basis that need not be orthogonal.",
-    cross_check=congruent_to_product,
+    says="It holds if any change of basis is allowed. Then the metric factors, but the spectrum "
+    "need not be that of a product.",
+    cross_check=any_of_class_4_2,
 )
 
 

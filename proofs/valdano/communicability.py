@@ -190,7 +190,8 @@ changes_class = Claim(
     "valdano.communicability-signature",
     Ne(signature(Psi), signature(Delta)),
     given=[STANDING, Ne(B @ Delta, Delta @ B)],
-    says="In general, where B and Δ do not commute, the communicability changes class: p′ ≠ p.",
+    says="Where B and Δ do not commute, the communicability is said to be able to change class, "
+    "and in general to do so: p′ ≠ p.",
     counterexample=_MIXED_SIGNS,
 )
 

@@ -63,7 +63,8 @@ proportional = Claim(
     Eq(C - Identity(n), FACTOR * A_cm),
     given=CONFIGURATION,
     says="The communicability of the configuration model is proportional to its adjacency matrix.",
-    misprint="This holds for C less the identity; C itself has full rank.",
+    misprint="The text says so of C, which has full rank; it is C less the identity that is "
+    "proportional to A.",
     cross_check=random_nodes,
 )
 

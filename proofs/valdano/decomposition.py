@@ -17,7 +17,6 @@ from nestsym.claims.api import (
     sum_scaled,
 )
 from nestsym.claims.matrix_api import (
-    Matrix,
     MatrixSum,
     congruence_keeps_class,
     definition,
@@ -32,7 +31,7 @@ from nestsym.claims.matrix_api import (
 )
 from nestsym.lowrank.formulas import network
 
-from .experiments import random_model
+from .experiments import BY_MPMATH, matrix_of_class, random_model
 from .notation import (
     STANDING,
     A,
@@ -97,8 +96,11 @@ def _(proof: Proof) -> None:
 
 
 def symmetric_of_rank_r(random: Random) -> Values:
-    model = random_model(random)
-    return {**model, M: network(Matrix(model[V]), Matrix(model[Delta]))}
+    features = random.randint(1, 3)
+    nodes, positive = features + random.randint(0, 2), random.randint(0, features)
+    full, found = matrix_of_class(random, nodes, features, positive)
+    metric = normal_metric(features, positive)
+    return {n: nodes, r: features, M: full, V: found, Delta: metric, **BY_MPMATH}
 
 
 _DECOMPOSES = Exists(V, Exists(Delta, Eq(M, network(V, Delta)), And(*is_model(V, Delta, n, r))))

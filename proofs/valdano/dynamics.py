@@ -140,7 +140,7 @@ reduced = dynamical(
     Eq(MatrixDerivative(U(t), t), rate(U(t), B)),
     SOLVES_NOW,
     says="U = ξXξ⁻¹ obeys Eq. 5 in the reduced space.",
-    misprint="The text has dAU for dBU.",
+    misprint="In the equation for U, dAU should read dBU.",
 )
 
 

@@ -173,7 +173,8 @@ dynamical(
     Eq(X_LR(t), X_LR(0) @ ANTI_TIME_ORDERED.exp(Lambda(s, FROM_THE_RIGHT), t)),
     *SOLVES_SO_FAR,
     corrects=eq62,
-    says="Eq. 8 has c for d; and as it multiplies from the right, later factors go to the right.",
+    says="By Eq. 8 the constant is c, not d. That equation multiplies X_LR from the right, so "
+    "later factors go to the right: the order is the reverse of Eq. 58.",
     proof=knowing(along_the_way, lower_block),
 )
 

@@ -7,8 +7,9 @@ from random import Random
 from typing import Any
 
 import mpmath
+from mpmath.libmp import to_rational
 
-from nestsym.claims.api import Term, Values
+from nestsym.claims.api import Term, Values, sqrt
 from nestsym.claims.matrix_api import (
     Identity,
     Matrix,
@@ -28,6 +29,18 @@ Rows = list[list[Any]]
 
 def as_mpmath(rows: Rows) -> Any:
     return mpmath.matrix([[mpmath.mpf(x.numerator) / x.denominator for x in row] for row in rows])
+
+
+def rounded(value: Any) -> Term:
+    """An mpmath number or matrix times a ball around 1, so that it is not compared exactly."""
+    ball = sqrt(2) ** 2 / 2
+    if isinstance(value, mpmath.matrix):
+        return ball * Matrix([list(map(_exactly, row)) for row in value.tolist()])
+    return ball * _exactly(value)
+
+
+def _exactly(number: Any) -> Fraction:
+    return Fraction(*to_rational(number._mpf_))
 
 
 def combination(weights: list[Any], matrices: list[Any]) -> Any:
@@ -75,6 +88,13 @@ def _eigenvalues(rows: tuple[tuple[Any, ...], ...], bits: int) -> list[Any]:
     if _negligible(mpmath.mnorm(matrix - matrix.T, 1)):
         return sorted(mpmath.eigsy(matrix, eigvals_only=True), reverse=True)
     return list(mpmath.eig(matrix, right=False))
+
+
+def normal_metadegrees(matrix: Any) -> Any:
+    """A symmetric matrix's eigenvectors times √|Λ|, by descending nonzero eigenvalue Λ."""
+    values, vectors = mpmath.eigsy(matrix)
+    places = [place for place in reversed(range(matrix.rows)) if not _negligible(values[place])]
+    return mpmath.matrix([list(vectors[:, k] * mpmath.sqrt(abs(values[k]))) for k in places]).T
 
 
 def _rank(matrix: Any) -> int:
@@ -136,3 +156,15 @@ def random_model(random: Random, most_nodes: int = 5) -> Values:
         Delta: random_symmetric(random, features),
         **BY_MPMATH,
     }
+
+
+def matrix_of_class(random: Random, nodes: int, features: int, positive: int) -> tuple[Rows, Term]:
+    """A symmetric matrix, and the metadegrees that mpmath finds in it for the normal form."""
+    # Rows of a triangular matrix with ones on its diagonal are independent.
+    basis = [[0] * k + [1] + random_matrix(random, 1, nodes - k - 1)[0] for k in range(features)]
+    signs = [1 if k < positive else -1 for k in range(features)]
+    full = [
+        [sum(s * v[a] * v[b] for s, v in zip(signs, basis, strict=True)) for b in range(nodes)]
+        for a in range(nodes)
+    ]
+    return full, rounded(normal_metadegrees(as_mpmath(full)))

@@ -86,7 +86,8 @@ eq13 = Claim(
     "valdano.13",
     _FACTORS,
     given=[r1 >= 2, r2 >= 2, between(1, p, r1 * r2)],
-    says="Every class whose rank is a product r₁r₂ is a product of classes of ranks r₁ and r₂.",
+    says="A class whose rank is not prime is said always to be a product of classes: here, of two "
+    "of ranks r₁ and r₂.",
     counterexample={r1: 2, r2: 2, p: 1},
 )
 
@@ -153,7 +154,7 @@ class_factorisation = Claim(
     "valdano.class-factorisation",
     Exists(A1, Exists(A2, _SMALLER)),
     given=[is_symmetric(M), r1 >= 2, r2 >= 2, Eq(rank(M), r1 * r2)],
-    says="Any model whose rank is not prime is a product of models of lower rank.",
+    says="Any model whose rank is not prime is said to be a product of models of lower rank.",
     counterexample={M: _COMPLETE_GRAPH, r1: 2, r2: 2},
 )
 

@@ -96,7 +96,8 @@ eq18 = Claim(
     given=[c >= 2, n_c >= 1, each(i, n_c, degree(i) > 0)],
     requires=[each(i, n_c, Eq(degree(i), 1))],
     counterexample={c: 2, n_c: 1, k: 1, h: 1, degree: [2]},
-    says="A blockmodel is the product of one with a node per subset and a configuration model.",
+    says="A blockmodel is the product of one with a node per subset and a configuration model, if "
+    "the latter has unit degrees.",
     cross_check=nested_models,
 )
 
@@ -134,7 +135,7 @@ sbm_adm_class = Claim(
     given=[c >= 2, DEGREES, substitute(ACTIVE, {n: n_c})],
     requires=[Ne(k, ACROSS)],
     counterexample={c: 2, n_c: 2, k: 1, h: 1, m: 1, a: [1, 0]},
-    says="It has rank 2c and signature c, whatever the signature of the blockmodel.",
+    says="The model of Eq. 19 has rank 2c and signature c, whatever that of the blockmodel.",
     cross_check=nested_models,
 )
 

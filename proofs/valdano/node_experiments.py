@@ -6,13 +6,12 @@ from random import Random
 from typing import Any
 
 import mpmath
-from mpmath.libmp import to_rational
 
-from nestsym.claims.api import Term, Values, log, sqrt
-from nestsym.claims.matrix_api import Matrix, definition, expm
+from nestsym.claims.api import Values
+from nestsym.claims.matrix_api import definition, expm
 
 from .dynamics_experiments import BY_NUMERICAL_CALCULUS
-from .experiments import BY_MPMATH, as_mpmath
+from .experiments import BY_MPMATH, as_mpmath, eigenvalues, normal_metadegrees, rounded
 from .named_models import (
     U1,
     U2,
@@ -58,10 +57,9 @@ def activity_driven(activity: Any, attractiveness: Any, links: int) -> Any:
 
 
 def _metadegree(matrix: Any, end: int, towards: Any) -> Any:
-    """The eigenvector at one end of the spectrum, whose squared norm is the eigenvalue's size."""
-    values, vectors = mpmath.eigsy(matrix)
-    place = end % matrix.rows
-    vector = vectors[:, place] * mpmath.sqrt(abs(values[place]))
+    """The first (0) or last (-1) metadegree in normal form, with the sign that faces `towards`."""
+    metadegrees = normal_metadegrees(matrix)
+    vector = metadegrees[:, end % metadegrees.cols]
     return vector * mpmath.sign(mpmath.fdot(vector, towards))
 
 
@@ -73,7 +71,7 @@ def random_nodes(random: Random) -> Values:
     attractive = activity_driven(rates, column(attractiveness), links) * nodes / links
 
     def communicability_metric() -> Any:
-        metadegrees = mpmath.matrix([list(_metadegree(plain, end, ones)) for end in (-1, 0)]).T
+        metadegrees = mpmath.matrix([list(_metadegree(plain, end, ones)) for end in (0, -1)]).T
         left_inverse = (metadegrees.T * metadegrees) ** -1 * metadegrees.T
         return left_inverse * (BY_MPMATH[expm](plain) - mpmath.eye(nodes)) * left_inverse.T
 
@@ -84,10 +82,10 @@ def random_nodes(random: Random) -> Values:
         b: attractiveness,
         k: _features(random, nodes, 1, 9, 2),
         q: random.choices((2, 2, 3, 4), k=nodes),
-        definition(v1): lambda: _metadegree(plain, -1, ones),
-        definition(v2): lambda: _metadegree(plain, 0, ones),
-        definition(U1): lambda: _metadegree(attractive, -1, rates),
-        definition(U2): lambda: _metadegree(attractive, 0, rates),
+        definition(v1): lambda: _metadegree(plain, 0, ones),
+        definition(v2): lambda: _metadegree(plain, -1, ones),
+        definition(U1): lambda: _metadegree(attractive, 0, rates),
+        definition(U2): lambda: _metadegree(attractive, -1, rates),
         definition(Psi_adm): communicability_metric,
         **BY_MPMATH,
     }
@@ -114,31 +112,27 @@ def _frame(first: Any, second: Any) -> Any:
     return frame
 
 
-def _rounded(matrix: Any) -> Term:
-    """Times a ball around 1, so that it is compared to the digits asked for and not exactly."""
-    entries = [[Fraction(*to_rational(x._mpf_)) for x in row] for row in matrix.tolist()]
-    return sqrt(2) ** 2 / 2 * Matrix(entries)
-
-
 def two_subsets(random: Random) -> Values:
-    """S takes the eigenvectors of the activity-driven model to those of a bipartite blockmodel."""
+    """S takes the eigenvectors of the activity-driven model to those of a bipartite blockmodel.
+
+    Its eigenvalues are k ± h. The two left sides of Eq. 10 are equally long, which fixes θ.
+    """
     nodes, links = random.choice((2, 4)), random.randint(1, 3)
     activity = _features(random, nodes, 0, 8, 8)
-    ones, sides = (
-        mpmath.ones(nodes, 1),
-        column([(-1) ** (2 * node >= nodes) for node in range(nodes)]),
-    )
+    ones = mpmath.ones(nodes, 1)
+    sides = column([(-1) ** (2 * node >= nodes) for node in range(nodes)])
     full = activity_driven(column(activity), ones, links)
-    rotation = _frame(ones, sides) * _frame(*(_metadegree(full, end, ones) for end in (-1, 0))).T
-    second_moment = Fraction(sum(rate**2 for rate in activity), nodes)
+    rotation = _frame(ones, sides) * _frame(*(_metadegree(full, end, ones) for end in (0, -1))).T
+    high, *_, low = eigenvalues(full)
+    stretch = mpmath.norm(ones) / mpmath.norm(column(activity))
     return {
         n: nodes,
         m: links,
         a: activity,
-        k_within: links * sum(activity) / nodes,
-        h: links * sqrt(second_moment),
-        theta: -log(second_moment) / 4,
-        S: _rounded(rotation),
+        k_within: rounded((high + low) / 2),
+        h: rounded((high - low) / 2),
+        theta: rounded(mpmath.log(stretch) / 2),
+        S: rounded(rotation),
     }
 
 

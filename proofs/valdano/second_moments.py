@@ -23,8 +23,8 @@ linear = Claim(
         is_model(V2, Delta, n, r),
         Eq(J, gram(V1) + gram(V2)),
     ],
-    says="The eigenvalues are said to be linear combinations of the second moments, and so to add "
-    "when the moments do.",
+    says="The eigenvalues are said to be linear combinations of the second moments. If they "
+    "were, they would add where the moments do, as those of V₁ and V₂ add to those of V.",
     counterexample={
         n: 2,
         r: 2,

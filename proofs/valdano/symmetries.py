@@ -117,9 +117,9 @@ ORTHOGONAL = Eq(J, Diagonal(J[mu, mu], (mu, r)))
 
 norms = Claim(
     "valdano.norms-are-eigenvalues",
-    multiplicity(A, norm(mu)) > 0,
+    multiplicity(A, norm(mu)) >= 1,
     given=[STANDING, Eq(Delta, Identity(r)), ORTHOGONAL, between(1, mu, r)],
-    says="The norms of orthogonal metadegrees are the nonzero eigenvalues of A.",
+    says="The norms of orthogonal metadegrees are said to be the nonzero eigenvalues of A.",
     counterexample={n: 1, r: 1, mu: 1, V: [[2]], Delta: [[1]]},
 )
 
