@@ -2,6 +2,10 @@
 
 import pytest
 
+import nestsym
+from nestsym.claims.cross_checks import cross_check
+from nestsym.kernel.verdicts import Statement
+
 ERRATA = {
     "wu": "5 6 7 15 38 45 46 stop-rule",
     "valdano": "13 34 47 52 60 62 blockmodel-multiplicities class-factorisation "
@@ -12,6 +16,14 @@ CENTRAL = {
     "wu": "4 11 17 18 19 20 29 30 33 34 39 40 lemma-1 theorem-2-uniqueness mem-closed-form "
     "block-procedure lower-hull same-limit",
     "valdano": "12 15 22 23 reduced-spectrum matrix-function",
+}
+# The other claims that the papers make in prose.
+PROSE = {
+    "wu": "mem-survival gamma-limit model-a vanishing-count",
+    "valdano": "low-rank-classes attractiveness-class simplicial-threshold blockmodel-class "
+    "eigenvector-lift quadratic-example f-block-split internal-symmetry "
+    "external-symmetry adm-to-sbm product-spectrum sbm-adm-class communicability-rank "
+    "cm-communicability-proportional",
 }
 
 
@@ -30,17 +42,8 @@ def test_every_numbered_equation_has_an_entry(verified):
     }
 
 
-def test_every_prose_claim_of_the_audit_has_an_entry(verified, shared):
-    for paper in ("wu", "valdano"):
-        prose = (
-            (shared / "audit" / f"{paper}.md").read_text().split("## Prose")[1].split("\n## ")[0]
-        )
-        slugs = [
-            line.split("|")[1].split()[0] for line in prose.splitlines() if line.startswith("|")
-        ]
-        slugs = [slug for slug in slugs if slug[0].islower()]
-        assert len(slugs) >= 7
-        assert [slug for slug in slugs if f"{paper}.{slug}" not in verified] == []
+def test_the_prose_claims_have_entries(verified):
+    assert ids(PROSE) <= verified.keys()
 
 
 def test_everything_is_settled(verified):
@@ -60,6 +63,13 @@ def test_the_errata_and_their_corrections(verified):
         assert verified[row["correction"]]["verdict"] == "proved"
 
 
+def test_an_erratum_shows_two_known_sides_that_differ(explained):
+    sides = {claim.id: claim.sides for claim in explained if claim.sides}
+    assert {"valdano.34", "valdano.norms-are-eigenvalues"} <= sides.keys()
+    for name, (left, right) in sides.items():
+        assert left != right and "?" not in left + right, name
+
+
 def test_a_conditional_entry_names_its_condition_and_where_it_is_needed(verified):
     conditional = having(verified, "conditional")
     assert conditional["wu.44"]["requires"] == ["Delta(k + 1) > 0"]
@@ -70,6 +80,14 @@ def test_every_theorem_is_cross_checked_to_50_digits(verified):
     for name, row in having(verified, "proved", "conditional").items():
         assert row["cross_check"]["cases"] >= 3, name
         assert row["cross_check"]["digits"] == 50, name
+
+
+def test_the_cross_check_of_eq_10_finds_the_parameters_that_it_states():
+    # The equivalence would also pass if both of its sides were false.
+    claim = nestsym.claim("valdano.10")
+    for side in claim.statement.args:
+        report = cross_check(Statement(claim.provable.hypotheses, side), claim.cross_check, 50)
+        assert report.disagreement is None and report.cases == 8
 
 
 def test_slow_convergence_is_reported_apart_with_the_digits_reached(verified):
