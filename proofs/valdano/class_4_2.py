@@ -142,7 +142,7 @@ generic = Claim(
     Exists(Q, _ROTATED, where=is_orthogonal(Q, 4)),
     given=[has_shape(M, 4, 4), symmetric_in_class(M, 4, 2)],
     says="A generic model of class 4.2 is said to be a product 2.1 ⊗ 2.2 after a change of basis. "
-    "The text does not say which kind; only an orthogonal one is sure to keep the spectrum.",
+    "The text does not say which kind; it is read as orthogonal, so that it keeps the spectrum.",
     counterexample={M: _ENTANGLED},
 )
 

@@ -63,8 +63,8 @@ proportional = Claim(
     Eq(C - Identity(n), FACTOR * A_cm),
     given=CONFIGURATION,
     says="The communicability of the configuration model is proportional to its adjacency matrix.",
-    misprint="The text says so of C, which has full rank; it is C less the identity that is "
-    "proportional to A.",
+    misprint="The text calls C proportional to A. That holds for C less the identity; C itself "
+    "has full rank.",
     cross_check=random_nodes,
 )
 

@@ -153,7 +153,7 @@ corrected47 = Claim(
     Eq(k_nn(i), a + b * u(i) / k(i)),
     given=[ROOT_IS_REAL, CONNECTED, NODE],
     corrects=eq47,
-    says="That is the sum of the neighbours' degrees; their expected degree is it divided by k.",
+    says="That is the sum of the neighbours' degrees; their expected degree is 1/k of it.",
     cross_check=correlated_degrees,
 )
 

@@ -86,8 +86,8 @@ eq13 = Claim(
     "valdano.13",
     _FACTORS,
     given=[r1 >= 2, r2 >= 2, between(1, p, r1 * r2)],
-    says="A class whose rank is not prime is said always to be a product of classes: here, of two "
-    "of ranks r₁ and r₂.",
+    says="Every class whose rank is not prime is said to be a product of classes. Here there are "
+    "two factors, of ranks r₁ and r₂.",
     counterexample={r1: 2, r2: 2, p: 1},
 )
 
