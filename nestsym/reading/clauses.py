@@ -42,6 +42,8 @@ def flattened(statement: Node) -> tuple[list[Node], list[Node]]:
                 listed += inner
                 conditions += provisos
             elif clause.text == "()" and clause.args[-1].kind in ("chain", "kinds", "member"):
+                if listed is claims and clauses.args[0].text != "()":
+                    raise clause.refused("is this a claim or a condition? Conditions go last")
                 listed += clause.args
             else:
                 listed.append(clause)

@@ -124,6 +124,9 @@ def _entry(
 ) -> Entry:
     if any(directive.word == "skip" for directive in local):
         return Entry(line, "a comment says to skip it", kind="skipped")
+    if chain.is_ambiguous:
+        cause = r"does the row that starts with - continue the one above? If so, indent it by \quad"
+        return Entry(line, cause, kind="unsupported")
     try:
         formula = macros.expanded(chain.formula).strip()
     except InputError as error:

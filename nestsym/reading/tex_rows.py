@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from nestsym.reading.syntax.latex_atoms import WIDE_SPACE
+
 RELATION = (
     r"[=<>≤≥≠]|\\(?:[lg]eq?(?:slant|q)?|neq?|[lg]t|equiv|approx|sim(?:eq)?|ll|gg)(?![A-Za-z])"
 )
 _LAYOUT = (
-    r"[\s&~]|\\[,;:! ]|\\q?quad|\{\}|\\no(?:number|tag)|\\(?:label|tag\*?|h?phantom)\s*\{[^{}]*\}"
+    r"[\s&~]|\\[,;:! ]|\\q?quad|\{\}|\\no(?:number|tag)|\\displaystyle"
+    r"|\\(?:label|tag\*?|h?phantom|hspace\*?|color)\s*\{[^{}]*\}"
     r"|\\(?:begin|end)\s*\{(?:split|aligned|gathered)\}|\\(?:left|right)\."
 )
 _OPERATOR = rf"{RELATION}|[+*/]|\\times|\\cdot(?!s)"
@@ -26,7 +29,7 @@ _PARTS = re.compile(
     r"|\\(?:short)?intertext\s*\{(?:[^{}]|\{[^{}]*\})*\})"
     rf"|(?P<opens>\{{|\\begin{_OTHER})|(?P<closes>\}}|\\end{_OTHER})"
     rf"|(?P<tail>(?=,\s*\\q?quad|\\forall|{_WORDS}\s*{_CONDITION}))"
-    rf"|(?P<space>\\q?quad(?!(?:{_LAYOUT})*(?:{_OPERATOR}|-)))"
+    rf"|(?P<space>{WIDE_SPACE}(?!(?:{_LAYOUT})*(?:{_OPERATOR}|-)))"
     r"|\\.|&"
 )
 # Words beside a step that explain it. Those that may restrict it are not set aside.
@@ -48,6 +51,7 @@ class Chain:
     tails: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     has_relation: bool = False
+    is_ambiguous: bool = False
 
     @property
     def formula(self) -> str:
@@ -110,6 +114,9 @@ def chains(text: str, start: int, end: int, environment: str) -> list[Chain]:
         if chain is None or (complete and has_relation and not continues):
             chain = current[column] = Chain(blank.end(), last)
             found.append(chain)
+        elif complete and has_relation and row.replace(" ", "").lstrip().startswith("&-"):
+            # Below `& a = b`, the row `& -c = d` may as well be the next in a list of formulas.
+            chain.is_ambiguous |= chain.rows[0].lstrip().startswith("&")
         chain.end = first + len(text[first:last].rstrip())
         chain.has_relation |= has_relation
         chain.rows.append(row)

@@ -136,6 +136,7 @@ def test_a_tex_file(check_file):
         ("multline", r"2a = b \\ - c = h", ["2*a = b - c = h"]),
         ("align", r"2a &= b \qquad b > 0 \\ &= c", ["2*a = b = c for b > 0"]),
         ("align", r"2a &= b \\ &\quad + c \quad (b > 0) \\ &= h", ["2*a = b + c = h for b > 0"]),
+        ("align", r"2a &= b \\ &\hspace{1cm} + c = h", ["2*a = b + c = h"]),
         ("align", r"2a &=& b \\ &=& c", ["2*a = b = c"]),
         ("alignat", r"{2} 2a &< b &&< c \\ &< h &&+ 1", ["2*a < b < c < h + 1"]),
         ("eqnarray", r"2a &=& b \nn -a &=& c", ["2*a = b", "-a = c"]),
@@ -146,6 +147,11 @@ def test_rows_and_macros_are_read_as_they_are_printed(environment, body, read_as
     macros = r"\newcommand{\nn}{\nonumber\\} \def\kk{2k} \iffalse \[ 1 = 2 \] \fi"
     entries = tex_entries(rf"{macros} \begin{{{environment}}}{body} \end{{{environment}}}")
     assert [statement_text(read_entry(entry).statement) for entry in entries] == read_as
+
+
+def test_a_row_that_may_or_may_not_continue_is_skipped():
+    (entry,) = tex_entries(r"\begin{align} & x + x = 2x \\ & -x - x = -2x \end{align}")
+    assert entry.kind == "unsupported"
 
 
 def test_a_macro_that_never_ends_is_skipped(check_file):

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from nestsym.reading.syntax.nodes import DEEPEST_NESTING, Place, ReadError
 from nestsym.reading.syntax.tokens import INVISIBLE, SUBSCRIPTS, SUPERSCRIPTS
 
+# Wide enough to set a condition or another formula apart.
+WIDE_SPACE = r"(?:\\q?quad(?![A-Za-z])|\\hspace\*?\s*\{[^-{}]*\}|(?:(?:~|\\[; ])\s*){2,})"
 _IGNORED = (
-    rf"[\s~{INVISIBLE}]+|%.*|\\[,;:!>\s]"
+    rf"[\s{INVISIBLE}]+|~|%.*|\\[,;:!>\s]"
     r"|\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom|color)\s*\{[^{}]*\}"
     r"|\\(?:begin|end)\s*\{(?:split|aligned|gathered)\}|\\(?:left|right)\s*\."
     r"|\\eqno\s*\([^()]*\)|\\(?:(?:neg)?(?:thin|med|thick)space|enspace"
@@ -18,10 +20,10 @@ _IGNORED = (
     r"|ensuremath|mathop|mathopen|mathclose|lefteqn|displaybreak|qedhere)(?![A-Za-z])"
 )
 _LEXEME = re.compile(
-    rf"(?P<ignored>{_IGNORED})"
+    rf"(?P<space>{WIDE_SPACE})|(?P<ignored>{_IGNORED})"
     r"|(?P<alignment>&|\\\\\*?(?:\s*\[[-\d. ]+[a-z]{2}\])?)|\\begin\{[a-z*]+\}"
     r"|(?P<size>\\(?:left|right|middle|[bB]igg?[lrm]?)(?![A-Za-z]))"
-    r"|\\(?:text(?:rm|normal|it|up)?|mbox)\s*\{(?P<words>[^{}]*)\}"
+    r"|\\(?:text(?:rm|normal|it|up)?|mbox)\s*\{(?P<words>(?:[^{}$]|\$[^$]*\$)*)\}"
     rf"|\\not\s*=|(?<=\s)!=|\\[A-Za-z]+|\\.|[<>:]=|[{SUPERSCRIPTS}]+|[{SUBSCRIPTS}]+|(?s:.)"
 )
 _INLINE = re.compile(r"\$([^$]+)\$")
@@ -52,7 +54,6 @@ _SYNONYMS = {
     "|>": r"\rvert",
     ",": ";",
     "∧": r"\land \wedge",
-    r"\quad": r"\qquad",
     "'": "′",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
     r"\binom": r"\dbinom \tbinom",
@@ -121,6 +122,8 @@ def latex_atoms(source: str, start: int, end: int) -> tuple[Atom, ...]:
             groups[-1][1].append(Atom("{", opened, tuple(inside)))
         elif lexeme["words"] is not None:
             groups[-1][1].extend(_text_atoms(source, at, *lexeme.span("words")))
+        elif lexeme["space"]:
+            groups[-1][1].append(Atom(r"\quad", at))
         else:
             text = "&" if lexeme["alignment"] else USUAL.get(text.replace(" ", ""), text)
             groups[-1][1].append(Atom(facing.get(text, text), at))

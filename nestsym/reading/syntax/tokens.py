@@ -124,7 +124,7 @@ class Tokens:
         gap, self.gap = self.gap, ""
         if gap == "break":
             self._continue_row(kind, value, at)
-        elif gap == "space" and self.after_operand and not self.open and self._has("RELATION"):
+        elif gap == "space" and self.after_operand and not self.open and self._is_complete():
             if value == "-":
                 raise self.error("is this a new formula, or a term? Write a comma, or no space", at)
             if kind in _OPERAND_STARTS:
@@ -132,12 +132,20 @@ class Tokens:
         # "x > 0, and y > 0", "x = 1, for y > 0" and "for x > 0 with y > 0" are all one list.
         if kind in ("_COMMA", "_FOR") and self.last == "_COMMA" and value.isalpha():
             self.items.pop()
-        if kind == "_FOR" and self._has("_FOR"):
+        if kind == "_FOR" and self._has_conditions():
             kind = "_COMMA"
         self.items.append(Token(kind, value, at))
 
-    def _has(self, kind: str) -> bool:
-        return any(token.type == kind for token in self.items)
+    def _has_conditions(self) -> bool:
+        return any(token.type == "_FOR" for token in self.items)
+
+    def _is_complete(self) -> bool:
+        """Whether there is a relation so far, and no sum or limit that awaits what it acts on."""
+        depths = zip(self.items, _depths(self.items), strict=True)
+        outer = [token.type for token, depth in depths if depth == 0]
+        while outer[-2:] == ["SCRIPT", "CLOSE"]:
+            del outer[-2:]
+        return "RELATION" in outer and outer[-1] != "PREFIX"
 
     def _continue_row(self, kind: str, value: str, at: int) -> None:
         if self.after_operand and kind in _OPERAND_STARTS:
@@ -196,7 +204,7 @@ class Tokens:
     def mark_trailing_conditions(self) -> None:
         """In `x/x = 1, \\quad x > 0` and `x/x = 1 \\quad (x > 0)`, the last part is a condition."""
         items = self.items
-        if self._has("_FOR"):
+        if self._has_conditions():
             return
         simple = len(items)
         while simple and _may_be_in_condition(items[simple - 1], items[simple - 2]):
