@@ -13,7 +13,7 @@ from nestsym.kernel.language.calculus import (
     Near,
 )
 from nestsym.kernel.language.limits import REAL_FUNCTION, Eventually, TendsTo
-from nestsym.kernel.language.logic import TRUE, And, Eq, ForAll, If, Ne, between
+from nestsym.kernel.language.logic import TRUE, And, Eq, Exists, ForAll, If, Ne, between
 from nestsym.kernel.language.numbers import (
     ABS,
     NEG,
@@ -197,6 +197,12 @@ def _slope_throughout() -> Term:
 
 def _inside() -> Term:
     return And(a < x, x < b)
+
+
+@textbook(MEAN_VALUE)
+def mean_value() -> Term:
+    somewhere = Exists(x, Eq(f(b) - f(a), g(x) * (b - a)), where=_inside())
+    return And(a < b, _slope_throughout()) >> somewhere
 
 
 @textbook(MEAN_VALUE)

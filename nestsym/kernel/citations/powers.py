@@ -102,6 +102,11 @@ def square_root_power() -> Term:
 
 
 @law
+def factorial_zero() -> Term:
+    return Eq(x, 0) >> Eq(factorial(x), 1)
+
+
+@law
 def factorial_step() -> Term:
     return (n >= 0) >> Eq(factorial(n + 1), (n + 1) * factorial(n))
 
