@@ -15,9 +15,12 @@ _COMMENT = re.compile(r"\\[^\n]|(?P<comment>%[^\n]*)")
 _SWITCHED_OFF = re.compile(r"\\iffalse\b(?:(?!\\(?:if(?!f\b)|else\b)).)*?\\fi\b", re.DOTALL)
 _DISPLAY = r"(?:equation|multline|displaymath|dmath|align|flalign|alignat|eqnarray|gather)\*?"
 _VERBATIM = "verbatim|comment|lstlisting|minted"
+# Passed over whole, so that `$a$$b$` does not seem to open a display.
+_INLINE = r"\$(?:\\(?!begin|\[).|[^$\\\n]|\n(?!\s*\n))+\$"
 _OPENING = re.compile(
     rf"\\begin\s*\{{(?P<name>{_DISPLAY}|{_VERBATIM})\}}(?:(?<=at\}})\{{\d\}}|(?<=at\*\}})\{{\d\}})?"
-    r"|\\\[|\$\$|\\end\{document\}|\\(?:input|include)(?![A-Za-z])|(?P<command>\\[A-Za-z]+|\\.)"
+    r"|\\\[|\$\$|\\end\{document\}|\\(?:input|include)(?![A-Za-z])"
+    rf"|(?P<command>\\[A-Za-z]+|\\.|{_INLINE})"
 )
 _SHORTHAND = re.compile(rf"\s*\\begin\s*\{{({_DISPLAY})\}}\s*")
 _MARK = re.compile(r"%+\s*(nestsym\s*:?\s*)?")

@@ -166,3 +166,9 @@ def test_a_file_that_cannot_be_used(tmp_path, capsys, content, cause):
     (tmp_path / "bad.txt").write_bytes(content)
     assert run(["check", "--file", str(tmp_path / "bad.txt")]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_inline_formulas_side_by_side_hide_no_display(check_file):
+    text = "It costs \\$5, $a$$b$ and\n$$1 + 1 = 3$$ or $c\n+ d$ \\[ 2 = 2 \\]\n\n$ \\[ 3 = 3 \\] $"
+    _, results = check_file(text, "paper.tex")
+    assert [verdict for _, verdict, _ in summary(results)] == ["refuted", "proved", "proved"]
