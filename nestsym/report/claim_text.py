@@ -22,8 +22,7 @@ def _listed(heading: str, items: Iterable[Formula | str]) -> Iterator[tuple[int,
 def _paragraphs(claim: Explanation, lemmas: bool) -> Iterator[tuple[int, str]]:
     yield 0, f"{claim.id}: {claim.verdict}"
     yield from ((0, text) for text in (claim.says, claim.reason) if text)
-    heading = "As printed" if claim.correction else "Corrected" if claim.corrects else "Statement"
-    yield from _listed(heading, claim.statement)
+    yield from _listed(claim.heading, claim.statement)
     yield from _listed("Misprint", filter(None, [claim.misprint]))
     yield from _listed("Given", claim.given)
     yield from _listed("Requires", claim.requires)

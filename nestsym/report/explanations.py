@@ -93,6 +93,13 @@ class Explanation:
     cites: tuple[str, ...]
     cross_check: str
 
+    @property
+    def heading(self) -> str:
+        """Only a numbered equation is in the paper as it stands here; prose was put in symbols."""
+        if self.correction and self.id.partition(".")[2].isdecimal():
+            return "As printed"
+        return "Corrected" if self.corrects else "Statement"
+
 
 def _formulas(terms: Iterable[Term]) -> list[Formula]:
     return [Formula.of(term) for term in terms]
@@ -194,8 +201,10 @@ def _value(side: Term, point: dict[Term, Term]) -> str | None:
         return computed_sides(Eq(side, 0), point)[0]
     height, width = (int(_value(size(side), point) or 0) for size in (rows, cols))
     entries = [
-        [_value(side[i + 1, j + 1], point) or "?" for j in range(width)] for i in range(height)
+        [_value(side[i + 1, j + 1], point) or "" for j in range(width)] for i in range(height)
     ]
+    if not all(map(all, entries)):
+        return None
     return "[" + ", ".join(f"[{', '.join(row)}]" for row in entries) + "]"
 
 
