@@ -16,7 +16,7 @@ from nestsym.kernel.terms import NUMBER, Term, TermLike, as_term
 from nestsym.provers.equations import polynomial_term
 from nestsym.rationals import as_fraction
 
-Powers = tuple[int, ...]
+Exponents = tuple[int, ...]
 
 
 def product(factors: Iterable[Term]) -> Term:
@@ -127,10 +127,10 @@ class Ratio:
     def is_polynomial_in(self, atom: Term) -> bool:
         return canonical(atom) not in self.denominator.atoms
 
-    def by_powers(self, atoms: Sequence[Term]) -> dict[Powers, Ratio]:
+    def by_powers(self, atoms: Sequence[Term]) -> dict[Exponents, Ratio]:
         """The coefficient of each monomial in `atoms`, of which only the numerator is a sum."""
         places = [self.field.place(atom) for atom in atoms]
-        groups: dict[Powers, dict[Powers, fmpq]] = {}
+        groups: dict[Exponents, dict[Exponents, fmpq]] = {}
         for powers, coefficient in self.above.terms():
             others = tuple(0 if place in places else k for place, k in enumerate(powers))
             groups.setdefault(tuple(int(powers[p]) for p in places), {})[others] = coefficient
@@ -213,7 +213,9 @@ def combination_of(parts: Sequence[Ratio], target: Ratio, x: Term) -> list[Ratio
     columns = [(part * common).by_powers([x]) for part in (*parts, target)]
     degrees = sorted({powers for column in columns for powers in column}, reverse=True)
     zero = target.field(0)
-    return solved([[column.get(powers) or zero for column in columns] for powers in degrees])
+    return linear_solution(
+        [[column.get(powers) or zero for column in columns] for powers in degrees]
+    )
 
 
 def common_denominator(parts: Sequence[Ratio]) -> Ratio:
@@ -223,7 +225,7 @@ def common_denominator(parts: Sequence[Ratio]) -> Ratio:
     return common
 
 
-def solved(rows: list[list[Ratio]]) -> list[Ratio] | None:
+def linear_solution(rows: list[list[Ratio]]) -> list[Ratio] | None:
     """A solution of linear equations whose last column is the right side."""
     pivots: dict[int, list[Ratio]] = {}
     width = len(rows[0]) - 1

@@ -7,7 +7,8 @@ from nestsym.kernel.language.logic import Eq, Not, Or, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import SYMBOL, Term, fits
 from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import atoms
 from nestsym.provers.steps import backward, by_logic, right

@@ -14,8 +14,9 @@ from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, as_term
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.inequalities import ORDERINGS, ascending, is_strict
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.sums_and_integrals import first_order_bounds
 from nestsym.provers.analysis.values import variable_sort
 from nestsym.provers.core import ProofFailed

@@ -9,39 +9,17 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import canonical, collected, linear_parts
-from nestsym.kernel.language.logic import (
-    OR,
-    RELATIONS,
-    TRUE,
-    Eq,
-    Ge,
-    Gt,
-    Le,
-    Lt,
-    Ne,
-    Not,
-    conjuncts,
-)
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.language.logic import OR, RELATIONS, TRUE, Eq, Ne, Not, conjuncts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import (
-    INT,
-    LAMBDA,
-    KernelError,
-    Operator,
-    Sort,
-    Term,
-    as_term,
-    subterms,
-    symbol,
-)
+from nestsym.kernel.terms import INT, LAMBDA, KernelError, Sort, Term, as_term, subterms, symbol
 from nestsym.notation.text import as_text
 from nestsym.provers import search
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.estimates import is_computable
-from nestsym.provers.analysis.inequalities import ascending
-from nestsym.provers.analysis.laws import facts_for
+from nestsym.provers.analysis.sign_facts import facts_for
+from nestsym.provers.analysis.splits import Split, settling
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import samples
 from nestsym.provers.elementary.abstraction import is_quantifier_free
@@ -60,14 +38,6 @@ _SEARCH_COST = 25
 _UNDER_WAY = object()
 # A variable that a proof makes is named by this mark and its depth. No user can type the mark.
 _MARK = "§"
-
-
-class Split(Exception):
-    """The way on depends on which of these cases holds. Together they cover everything."""
-
-    def __init__(self, *cases: Term) -> None:
-        self.cases = cases
-        self.free = frozenset().union(*(case.free for case in cases))
 
 
 @dataclass
@@ -119,6 +89,7 @@ class Context:
         # The innermost of the variables that were made for this proof.
         self.fixed: Term | None = None if outer is None else outer.fixed
         self._memory: dict[Hashable, Any] = {}
+        self._easy: dict[Term, Theorem] = {}
 
     @property
     def known(self) -> list[Theorem]:
@@ -130,6 +101,7 @@ class Context:
         return [self] if self.outer is None else [self, *self.outer.nest]
 
     def once(self, key: Hashable, find: Callable[[], Result]) -> Result:
+        """What `find` returned or raised the first time that this key was asked for."""
         if key not in self._memory:
             self._memory[key] = _UNDER_WAY
             try:
@@ -169,11 +141,12 @@ class Context:
         """A proof by evaluation, or by one small question to z3."""
         key = canonical(goal)
         for context in self.nest:
-            if theorem := context._memory.get(("easy", key)):
+            if theorem := context._easy.get(key):
                 return rules.conclude(goal, theorem)
+        # A failure counts only until more is known.
         found = self.once((key, len(self.known)), lambda: self._decide(goal))
         if found:
-            self._memory["easy", key] = found
+            self._easy[key] = found
         return found
 
     def holds(self, goal: Term) -> Theorem | None:
@@ -219,7 +192,7 @@ class Context:
             with suppress(ProofFailed):
                 return self.prove(goal)
         if goal.op in RELATIONS and goal.free and not self.easy(Not(goal)):
-            raise Split(*_cases(goal))
+            raise settling(goal)
         raise ProofFailed(f"could not show {as_text(goal)}")
 
     def _by_factors(self, goal: Term) -> Theorem | None:
@@ -259,7 +232,7 @@ class Context:
             with suppress(KernelError):
                 return rules.decide(goal, *known, *facts, theory=theory, effort=_EASY_EFFORT)
             if not facts and all(x.sort is not INT for x in goal.free):
-                break
+                break  # The second theory adds only integers and functions.
         return None
 
     def _evident(self, goal: Term) -> Theorem | None:
@@ -285,28 +258,3 @@ def is_made(variable: Term) -> bool:
 
 def has_binder(term: Term) -> bool:
     return any(node.op is LAMBDA for node in subterms(term, under_binders=False))
-
-
-def compared(relation: Operator, gap: Term) -> Term:
-    """`gap` in the relation to zero, with what it subtracts moved to the right."""
-    parts = linear_parts(gap)
-    if not any(factor > 0 and part.free for part, factor in parts.items()):
-        relation = {Lt: Gt, Gt: Lt, Le: Ge, Ge: Le}.get(relation, relation)
-        parts = {part: -factor for part, factor in parts.items()}
-    sides = [as_term(0), as_term(0)]
-    for part, factor in parts.items():
-        left = factor > 0 and bool(part.free)
-        sides[not left] += (factor if left else -factor) * part
-    return relation(*map(collected, sides))
-
-
-def signs_of(gap: Term) -> Split:
-    return Split(*(compared(relation, gap) for relation in (Gt, Eq, Lt)))
-
-
-def _cases(goal: Term) -> tuple[Term, ...]:
-    small, large = ascending(goal)
-    gap = collected(ratio_of(small - large).term())
-    if goal.op in (Eq, Ne):
-        return compared(Ne, gap), compared(Eq, gap)
-    return signs_of(gap - 1 if gap.sort is INT and goal.op in (Le, Ge) else gap).cases

@@ -13,11 +13,12 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term
 from nestsym.provers.analysis import limits
 from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import Approach, approach, behaviour, tends
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.telescoping import later, rational_quotient
 from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
@@ -88,7 +89,8 @@ def prove_infinite(goal: Term, context: Context) -> Theorem:
         return _diverges(goal.args[0], context)
 
 
-def deny_tends(formula: Term, context: Context) -> Theorem:
+def deny_limit(formula: Term, context: Context) -> Theorem:
+    """The negation of a TendsTo formula; for partial sums, also by their divergence."""
     function, value = formula.args
     with suppress(ProofFailed):
         return limits.deny_tends(formula, context)

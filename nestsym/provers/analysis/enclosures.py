@@ -13,7 +13,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
 from nestsym.kernel.values import Unknown
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.estimates import ball, bounds, ends, is_computable
+from nestsym.provers.analysis.estimates import ball, bounds, is_computable, rational_ends
 from nestsym.provers.analysis.integral_errors import integral_error, unbounded_error
 from nestsym.provers.analysis.series_errors import long_sum_error, series_error
 from nestsym.provers.core import ProofFailed
@@ -67,7 +67,7 @@ def _between_numbers(error: Theorem, bits: int) -> Theorem:
     middle, size = bounds(estimate, bits), ball(radius)
     if middle is None or size is None:
         raise ProofFailed("an estimate cannot be computed")
-    slack = max((ends(size) or (0, 0))[1], middle[1] - middle[0], Fraction(1, 2**bits))
+    slack = max((rational_ends(size) or (0, 0))[1], middle[1] - middle[0], Fraction(1, 2**bits))
     low, high = middle[0] - slack, middle[1] + slack
     numbers = rules.compute(
         And(abs(estimate - (low + high) / 2) <= high - low, radius <= 2 * slack), bits=(bits + 32,)

@@ -42,7 +42,7 @@ def ball(term: Term, bits: int = 64) -> arb | None:
         return None
 
 
-def ends(value: arb) -> tuple[Fraction, Fraction] | None:
+def rational_ends(value: arb) -> tuple[Fraction, Fraction] | None:
     """Rational ends of a ball, unless it is huge. What is tiny is rounded outwards."""
     if not abs(value) < arb(2) ** _LARGEST_BITS:
         return None
@@ -61,7 +61,7 @@ def _rational(exact: arb) -> Fraction:
 
 def bounds(term: Term, bits: int = 64) -> tuple[Fraction, Fraction] | None:
     value = ball(term, bits) if is_computable(term) else None
-    return None if value is None else ends(value)
+    return None if value is None else rational_ends(value)
 
 
 def enclosed(term: Term, bits: int = 32) -> Theorem | None:

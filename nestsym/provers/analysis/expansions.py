@@ -41,10 +41,12 @@ from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.derivatives import derivative_at, differentiate_nearby
 from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.growth import Growth, Imprecise, Oscillates
-from nestsym.provers.analysis.monomials import Lead, Monomial, spelled
+from nestsym.provers.analysis.growth import Growth, Imprecise, Lead
+from nestsym.provers.analysis.known_limits import Oscillates
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.signs import Sign
+from nestsym.provers.analysis.scales import Monomial, spelled
+from nestsym.provers.analysis.sign_facts import sign_facts
+from nestsym.provers.analysis.signs import Signed
 from nestsym.provers.analysis.tails import body_of
 from nestsym.provers.analysis.values import value_in, variable_sort
 from nestsym.provers.core import ProofFailed
@@ -66,9 +68,15 @@ from nestsym.provers.steps import (
 )
 
 Result = TypeVar("Result")
+# A constant times an unbounded monomial.
+_Large = tuple[Term, Monomial]
 
 y = symbol("‹y")
 _MOST_LARGE_TERMS = 8
+
+
+def _total(large: Sequence[_Large]) -> Term:
+    return sum((constant * spelled(scale) for constant, scale in large), as_term(0))
 
 
 class Expansion:
@@ -78,6 +86,7 @@ class Expansion:
         self.growth, self.order = growth, orders[0]
         self.finer = Expansion(growth, orders[1:]) if orders[1:] else None
         self.tail, self.n = growth.tail, growth.n
+        self.limits, self.scales = growth.limits, growth.scales
         self._done: dict[Term, Theorem] = {}
         self._rules: dict[Operator, Callable[[Term], Theorem]] = {
             exp: self._exponential,
@@ -105,7 +114,7 @@ class Expansion:
     def of(self, term: Term) -> Theorem:
         return then(tidied(term), lambda tidy: replacing(tidy, self._atom))
 
-    def sign(self, term: Term) -> Sign:
+    def sign(self, term: Term) -> Signed:
         equation = self.of(term)
         sign, known = self.growth.sign(right(equation))
         return sign, transferred(equation, known)
@@ -116,8 +125,7 @@ class Expansion:
         outcome = self.growth.limit(right(equation))
         if isinstance(outcome, Theorem):
             return self.tail.carried(equation, outcome)
-        whole = chained(equation, outcome.equation)
-        return self.growth.infinite(Lead(outcome.scale, whole, outcome.tends, outcome.sign))
+        return self.growth.infinite(outcome.after(equation))
 
     def along(self, tends: Theorem, large: Term) -> Theorem:
         """From the limit of a sequence or a function to that of its value at a term that grows."""
@@ -129,7 +137,7 @@ class Expansion:
         return self.tail.law(law, tends, grows, u=function, F=function, g=large, a=value)
 
     def _atom(self, node: Term) -> Theorem | None:
-        if not node.args or self.growth.knows(node):
+        if not node.args or node in self.scales or node in self.limits:
             return None
         if self.n not in node.free:
             constants = self.tail.constants
@@ -140,7 +148,7 @@ class Expansion:
             self._done[canonical(node)] = then(rule(node), self.of)
         return self._done[canonical(node)]
 
-    def through(self, function: Term, tends: Theorem) -> Theorem:
+    def _through(self, function: Term, tends: Theorem) -> Theorem:
         """A smooth function of something that converges."""
         inner, point = body_of(tends, self.n), value_in(tends)
         demand = self.tail.constants.demand
@@ -150,7 +158,7 @@ class Expansion:
         if not self.order:
             smooth = derivative_at(function, point)
             values = {"f": inner, "F": function, "a": point, "b": smooth.slope}
-            return self.growth.converging(
+            return self.limits.converging(
                 self.tail.law("limit_continuous", tends, smooth.given(demand), **values)
             )
         slopes, premises = [function(y)], [tends]
@@ -163,12 +171,7 @@ class Expansion:
             f"taylor_{self.order}", *premises, f=inner, a=point, n=self.n, t=self.n, **values
         )
         expansion, rest = (rules.conclude(part, both) for part in both.formula.args)
-        return within(expansion, self.growth.converging(rest))
-
-    def _of_argument(self, node: Term) -> tuple[Theorem, Theorem | Lead]:
-        """An atom with its argument expanded, and how that argument behaves."""
-        equation = with_arguments(node, self.of)
-        return equation, self.growth.limit(right(equation).args[0])
+        return within(expansion, self.limits.converging(rest))
 
     def _exponential(self, node: Term) -> Theorem:
         """The exponent may need more terms than the exponential does."""
@@ -177,51 +180,47 @@ class Expansion:
         for factor, scale in large:
             piece = factor * spelled(scale)
             law = instance("exp_sum", x=piece, y=exponent - piece)
-            equation = within(equation, within(law, self.growth.exponential(factor, scale)))
+            equation = within(equation, within(law, self.scales.exponential(factor, scale)))
             exponent -= piece
-        return within(equation, self.through(LAMBDA(y, exp(y)), rest))
+        return within(equation, self._through(LAMBDA(y, exp(y)), rest))
 
-    def _large_terms(self, exponent: Term) -> tuple[Theorem, list[tuple[Term, Monomial]], Theorem]:
+    def _large_terms(self, term: Term) -> tuple[Theorem, list[_Large], Theorem]:
         """A term expanded, its unbounded terms, and the limit of what they leave."""
-        equation = self.of(exponent)
-        rest = right(equation)
-        large: list[tuple[Term, Monomial]] = []
-        for _ in range(_MOST_LARGE_TERMS):
-            found = self.growth.large_part(rest)
-            if found is None and isinstance(tends := self.growth.limit(rest), Theorem):
-                return equation, large, tends
-            if found is not None:
-                large += [
-                    (count * unit.term(), found[1])
-                    for count, unit in ratio_of(found[0]).monomials()
-                ]
-                rest = right(equation) - sum((c * spelled(scale) for c, scale in large), as_term(0))
-        raise ProofFailed("an exponent has too many unbounded terms")
-
-    def _lead(self, term: Term) -> tuple[Theorem, Lead]:
         equation = self.of(term)
-        return equation, self.growth.lead(right(equation))
+        rest = right(equation)
+        large: list[_Large] = []
+        for _ in range(_MOST_LARGE_TERMS):
+            if (found := self.growth.large_part(rest)) is None:
+                break
+            constant, scale = found
+            large += [
+                (count * unit.term(), scale) for count, unit in ratio_of(constant).monomials()
+            ]
+            rest = right(equation) - _total(large)
+        if isinstance(tends := self.growth.limit(rest), Lead):
+            raise ProofFailed(f"{as_text(term)} has too many unbounded terms")
+        return equation, large, tends
+
+    def _lead(self, term: Term) -> Lead:
+        equation = self.of(term)
+        return self.growth.lead(right(equation)).after(equation)
 
     def _logarithm(self, node: Term) -> Theorem:
-        argument, lead = self.precisely(lambda finer: finer._lead(node.args[0]))
+        lead = self.precisely(lambda finer: finer._lead(node.args[0]))
         if lead.sign[0] <= 0:
             raise ProofFailed(f"{as_text(node)} is not defined in the end")
-        factored = chained(argument, lead.equation)
-        signs = (self.growth.positive(lead.scale), self.growth.sign(lead.cofactor)[1])
+        signs = (self.scales.positive(lead.scale), self.growth.sign(lead.cofactor)[1])
         law = use("log_product", *signs, x=spelled(lead.scale), y=lead.cofactor)
-        parts = (self.growth.logarithm(lead.scale), self.through(LAMBDA(y, log(y)), lead.tends))
-        return chained(with_arguments(node, lambda _: factored), within(law, *parts))
+        parts = (self.scales.logarithm(lead.scale), self._through(LAMBDA(y, log(y)), lead.tends))
+        return chained(with_arguments(node, lambda _: lead.equation), within(law, *parts))
 
     def _power(self, node: Term) -> Theorem:
         base, exponent = node.args[0], node.args[-1]
         if base is as_term(-1) and exponent.sort is INT:
-            return self._simpler(node) or self._bounded(
-                instance(laws.sign_size(), n=exponent), node
-            )
+            return self._simpler(node) or self._bounded(node, node)
         sign, known = self.precisely(lambda finer: finer.sign(base))
         if sign > 0:
-            law = laws.root_as_exponential() if node.op is sqrt else "real_power"
-            return use(law, known, x=base, y=exponent)
+            return laws.as_exponential(node, known)
         if node.op is sqrt:
             return rules.decide(Eq(node, 0), known, instance("square_root", x=base))
         if sign == 0 and self.tail.holds(Eq(exponent, 0)):
@@ -231,16 +230,16 @@ class Expansion:
         if exponent.sort is not INT:
             raise ProofFailed(f"{as_text(node)} has a negative base")
         law = instance("integer_power_product", x=-1, y=-base, n=exponent)
-        turned = by_algebra(base, -1 * -base, self.tail.demand)
-        start = with_arguments(node, lambda part: turned if part is base else None)
-        return chained(start, use(law, by_logic(law.formula.args[0], known)))
+        apart = use(law, by_logic(law.formula.args[0], known))
+        return laws.regrouped(node, -1 * -base, apart, self.tail.demand)
 
     def _simpler(self, node: Term) -> Theorem | None:
         equation = normal(node, self.tail)
         return None if rules.alike(right(equation), node) else equation
 
-    def _bounded(self, reason: Theorem, atom: Term) -> Theorem:
-        self.growth.bounded(by_logic(abs(atom) <= 1, reason))
+    def _bounded(self, atom: Term, wave: Term) -> Theorem:
+        """Keep an atom that is no larger than a sine, a cosine or a power of -1."""
+        self.limits.note_bounded(by_logic(abs(atom) <= 1, *sign_facts(wave)))
         return reflexive(atom)
 
     def _wave(self, node: Term) -> Theorem:
@@ -248,22 +247,21 @@ class Expansion:
             argument, large, rest = self.precisely(lambda finer: finer._large_terms(node.args[0]))
             equation = with_arguments(node, lambda _: argument)
             if not large:
-                return chained(equation, self.through(LAMBDA(y, node.op(y)), rest))
-            turns = ratio_of(
-                sum((c * spelled(scale) for c, scale in large), as_term(0)) / pi
-            ).term()
+                return chained(equation, self._through(LAMBDA(y, node.op(y)), rest))
+            turns = ratio_of(_total(large) / pi).term()
             if turns.sort is INT and not vanishes(right(argument) - turns * pi):
                 law = instance(f"{node.op.name}_sum", x=turns * pi, y=node.args[0] - turns * pi)
                 return rules.conclude(Eq(node, right(law)), law)
-        return self._simpler(node) or self._bounded(laws.sign_facts(node)[0], node)
+        return self._simpler(node) or self._bounded(node, node)
 
     def _by_meaning(self, node: Term) -> Theorem:
         return use(f"{node.op.name}_means", self.tail.demand, x=node.args[0])
 
     def _arctangent(self, node: Term) -> Theorem:
-        equation, outcome = self._of_argument(node)
+        equation = with_arguments(node, self.of)
+        outcome = self.growth.limit(right(equation).args[0])
         if isinstance(outcome, Theorem):
-            return chained(equation, self.through(LAMBDA(y, atan(y)), outcome))
+            return chained(equation, self._through(LAMBDA(y, atan(y)), outcome))
         return use("atan_reciprocal", self.tail.demand, x=node.args[0])
 
     def _chosen(self, node: Term) -> Theorem:
@@ -271,7 +269,7 @@ class Expansion:
             if known := self.tail.holds(test):
                 return by_logic(Eq(node, value), known)
         if node.op is ABS and node.args[0].op in (sin, cos):
-            return self._bounded(laws.sign_facts(node.args[0])[0], node)
+            return self._bounded(node, node.args[0])
         raise Oscillates(f"{as_text(node)} keeps changing its branch")
 
     def _rounded(self, node: Term) -> Theorem:
@@ -282,7 +280,7 @@ class Expansion:
         if steady := self.bracket(argument):
             return by_logic(Eq(node, steady[0] + (node.op is ceil)), *steady[1:])
         name = self.tail.named(node - argument)
-        self.growth.bounded(by_logic(abs(right(name)) <= 1, name))
+        self.limits.note_bounded(by_logic(abs(right(name)) <= 1, name))
         return by_logic(Eq(node, argument + right(name)), name)
 
     def bracket(self, term: Term) -> tuple[int, Theorem, Theorem] | None:
@@ -303,7 +301,7 @@ class Expansion:
         positive = instance("exp_positive", x=estimate.args[0])
         nonzero = weakened(positive, NONZERO)
         equation = by_algebra(node, node / estimate * estimate, lambda _: nonzero)
-        return within(equation, self.growth.converging(tends))
+        return within(equation, self.limits.converging(tends))
 
     def _binomial(self, node: Term) -> Theorem:
         top, bottom = node.args

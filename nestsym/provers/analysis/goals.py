@@ -44,7 +44,7 @@ from nestsym.notation.text import as_text
 from nestsym.provers.analysis import convergence, integrals, limits, neighbourhoods, series
 from nestsym.provers.analysis.cases import Method, splitting, supposing
 from nestsym.provers.analysis.comparison import by_comparison
-from nestsym.provers.analysis.context import Analysis, Context, Split, has_binder, remembered
+from nestsym.provers.analysis.context import Analysis, Context, has_binder, remembered
 from nestsym.provers.analysis.denials import counter_instance
 from nestsym.provers.analysis.enclosures import by_enclosures
 from nestsym.provers.analysis.equalities import identical, same
@@ -53,6 +53,7 @@ from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.induction import by_induction
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.products import as_exponential, product_value
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.sums import sum_value
 from nestsym.provers.analysis.unbounded_integrals import expanded_integral, unbounded_value
 from nestsym.provers.analysis.values import variable_sort
@@ -73,7 +74,7 @@ _VALUES: dict[Operator, Method] = {
 # How each kind of formula is proved, and how its negation is.
 _PREDICATES: dict[Operator, tuple[Method, Method]] = {
     EVENTUALLY: (limits.prove_eventually, limits.deny_eventually),
-    TENDS_TO: (limits.prove_tends, convergence.deny_tends),
+    TENDS_TO: (limits.prove_tends, convergence.deny_limit),
     TENDS_TO_INFINITY: (convergence.prove_infinite, limits.deny_infinite),
     NEAR: (neighbourhoods.prove_near, neighbourhoods.deny_near),
     HAS_DERIVATIVE: (neighbourhoods.prove_derivative, neighbourhoods.deny_derivative),

@@ -1,32 +1,28 @@
-"""Leading terms and limits of rational functions whose atoms are of three kinds.
-
-Scales are positive and tend to zero or infinity: n, log n, log log n, ... and exponentials of
-unbounded monomials. Other atoms converge, or stay between -1 and 1.
-"""
+"""Leading terms and limits of rational functions of scales, and of atoms that stay bounded."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import canonical, collected
-from nestsym.kernel.language.limits import TendsTo, TendsToInfinity
+from nestsym.kernel.canonical import canonical
+from nestsym.kernel.language.limits import TendsTo
 from nestsym.kernel.language.logic import And, Eq
-from nestsym.kernel.language.numbers import DIV, MUL, NEG, POW, exp, log
-from nestsym.kernel.polynomials import operands
+from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import NUMBER, Term, as_term
+from nestsym.kernel.terms import Term, as_term
 from nestsym.provers.analysis import laws
 from nestsym.provers.analysis.algebra import Ratio, product, ratio_of
-from nestsym.provers.analysis.context import Split
-from nestsym.provers.analysis.monomials import Lead, Monomial, over, spelled
+from nestsym.provers.analysis.known_limits import KnownLimits
 from nestsym.provers.analysis.normal_form import normal
-from nestsym.provers.analysis.signs import RELATION, Sign, sign_of
+from nestsym.provers.analysis.scales import Monomial, Scales, over, spelled
+from nestsym.provers.analysis.signs import RELATION, Signed, sign_of
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.tails import Tail, body_of
-from nestsym.provers.analysis.values import value_in, with_value
+from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.evident import EvidentSigns
 from nestsym.provers.elementary.factoring import negated
 from nestsym.provers.elementary.signs import NONZERO, weakened
 from nestsym.provers.equations import balanced_sum
@@ -37,9 +33,7 @@ from nestsym.provers.steps import (
     c,
     chained,
     flipped,
-    instance,
     reflexive,
-    replacing,
     right,
     then,
     use,
@@ -48,60 +42,38 @@ from nestsym.provers.steps import (
 )
 
 _MOST_TERMS = 1500
-_LARGEST_MULTIPLE = 16
 
 
 class Imprecise(ProofFailed):
     """The leading terms cancel: the expansions must go further."""
 
 
-class Oscillates(ProofFailed):
-    """A factor that has no limit stands in a leading term."""
+@dataclass(frozen=True)
+class Lead:
+    """`equation` makes a term its scale times a cofactor, which `tends` to a value of this sign."""
 
+    scale: Monomial
+    equation: Theorem
+    tends: Theorem
+    sign: Signed
 
-def _whole_multiple(constant: Term) -> tuple[int, Term]:
-    """A constant as an integer times a unit, so that exp(2x) and exp(-x) share a scale."""
-    count = ratio_of(constant).factors()[0].numerator
-    count = count if 0 < abs(count) <= _LARGEST_MULTIPLE else 1
-    return count, (ratio_of(constant) / count).term()
+    @property
+    def cofactor(self) -> Term:
+        return right(self.equation).args[1]
+
+    def after(self, equation: Theorem) -> Lead:
+        """The same for an equation's left side, if this is the lead of its right side."""
+        return replace(self, equation=chained(equation, self.equation))
 
 
 class Growth:
     def __init__(self, tail: Tail) -> None:
         self.tail, self.n = tail, tail.n
-        self._positive: dict[Term, Theorem] = {self.n: tail.own[0]}
-        self._logarithms = [tail.law("infinity_variable")]
-        self._limits: dict[Term, Theorem] = {}
-        self._bounded: dict[Term, Theorem] = {}
+        self.limits = KnownLimits(tail)
+        self.scales = Scales(self.limits, self._nonzero)
         self._cofactors: dict[Term, Lead] = {}
+        # Equations to 1, for the quotients of scales that differ only in how they are written.
         self._ones: dict[Monomial, Theorem] = {}
-        self._note(tail.law("infinity_reciprocal", self._logarithms[0], f=self.n))
-
-    def knows(self, atom: Term) -> bool:
-        key = canonical(atom)
-        return key in self._positive or key in self._limits or key in self._bounded
-
-    def converging(self, tends: Theorem) -> Theorem:
-        """Make an atom of what tends to a limit, and return the equation that names it."""
-        name = self.tail.named(body_of(tends, self.n))
-        self._note(self.tail.carried(flipped(name), self._normal_value(tends)))
-        return name
-
-    def bounded(self, bound: Theorem) -> None:
-        """Accept an atom whose absolute value is at most 1."""
-        self._bounded[canonical(bound.formula.args[0].args[0])] = self.tail.eventually(bound)
-
-    def exponential(self, factor: Term, monomial: Monomial) -> Theorem:
-        """exp of a constant times an unbounded monomial, in terms of scales."""
-        size, (count, unit) = spelled(monomial), _whole_multiple(factor)
-        if unit is as_term(1) and size.op is log:
-            scale = use("exp_log", self._positive[size.args[0]], x=size.args[0])
-        else:
-            self._positive[canonical(exp(unit * size))] = instance("exp_positive", x=unit * size)
-            scale = reflexive(exp(unit * size))
-        regrouped = self.algebra(factor * size, count * (unit * size))
-        law = instance("exp_multiple", x=unit * size, y=count)
-        return within(chained(with_arguments(exp(factor * size), lambda _: regrouped), law), scale)
 
     def large_part(self, term: Term) -> tuple[Term, Monomial] | None:
         """The constant and the scale of the leading term, if that is unbounded. Only a proposal."""
@@ -123,34 +95,7 @@ class Growth:
         scale = self._dominant(list(groups))
         level = {own: part for own, part in groups.items() if not self.order(over(own, scale))}
         total = self._relative({(): reduce(add, level.values())}, ())
-        return scale, level, value_in(self._normal_value(self._tends(total)))
-
-    def logarithm(self, monomial: Monomial) -> Theorem:
-        whole, equation = laws.positive_product([(self._positive[s], k) for s, k in monomial])
-        regrouped = self.algebra(spelled(monomial), whole.formula.args[0])
-        start = with_arguments(log(spelled(monomial)), lambda _: regrouped)
-        return then(chained(start, equation), lambda term: replacing(term, self._log_of_scale))
-
-    def _log_of_scale(self, atom: Term) -> Theorem | None:
-        if atom.op is not log:
-            return None
-        if atom.args[0].op is exp:
-            return instance("log_exp", x=atom.args[0].args[0])
-        if canonical(atom) not in self._positive:
-            facts = self.tail.law("infinity_log", self._logarithms[-1], f=atom.args[0])
-            self._logarithms.append(rules.conclude(TendsToInfinity(atom, self.n), facts))
-            self._note(rules.conclude(facts.formula.args[1], facts))
-            self._note(self.tail.law("infinity_reciprocal", facts, f=atom))
-            meaning = self.tail.law("tends_to_infinity_means", f=atom)
-            above = rules.decide(right(meaning), meaning, self._logarithms[-1])
-            self._positive[canonical(atom)] = self.tail.take(rules.specialize(above, 0))
-        return None
-
-    def positive(self, monomial: Monomial) -> Theorem:
-        signs = EvidentSigns()
-        for scale, _ in monomial:
-            signs.learn(self._positive[scale])
-        return signs.proof(spelled(monomial))
+        return scale, level, value_in(self.limits.normal_value(self.limits.of(total)))
 
     def algebra(self, left: Term, other: Term) -> Theorem:
         return by_algebra(left, other, self._nonzero)
@@ -164,24 +109,24 @@ class Growth:
             raise ProofFailed("a divisor is eventually zero")
         return weakened(known, NONZERO)
 
-    def sign(self, term: Term) -> Sign:
+    def sign(self, term: Term) -> Signed:
         """The sign that a term has in the end."""
-        if canonical(term) in self._positive:
-            return 1, self._positive[canonical(term)]
+        if term in self.scales:
+            return 1, self.scales.positive(((canonical(term), 1),))
         if self.n not in term.free:
             return sign_of(term, self.tail.constants)
         return self.tail.once((Growth.sign, canonical(term)), lambda: self._sign(term))
 
-    def _sign(self, term: Term) -> Sign:
+    def _sign(self, term: Term) -> Signed:
         if canonical(term) in self._cofactors:
             return self._cofactor_sign(self._cofactors[canonical(term)])
         lead = self.lead(term)
         sign, known = self._cofactor_sign(lead)
         pattern = And(Eq(a, b * c), b > 0, RELATION[sign](c, 0)) >> RELATION[sign](a, 0)
-        premises = (lead.equation, self.positive(lead.scale), known)
+        premises = (lead.equation, self.scales.positive(lead.scale), known)
         return sign, use(pattern, *premises, a=term, b=spelled(lead.scale), c=lead.cofactor)
 
-    def _cofactor_sign(self, lead: Lead) -> Sign:
+    def _cofactor_sign(self, lead: Lead) -> Signed:
         if self.n not in lead.cofactor.free:
             return sign_of(lead.cofactor, self.tail.constants)
         tends, known = (lead.tends, lead.sign[1]) if lead.sign[0] > 0 else self._negated(lead)
@@ -208,7 +153,7 @@ class Growth:
             if self.order(lead.scale) > 0:
                 return lead
             like = lead.equation
-        return self._normal_value(self.tail.carried(like, self._tends(right(like))))
+        return self.limits.normal_value(self.tail.carried(like, self.limits.of(right(like))))
 
     def infinite(self, lead: Lead) -> Theorem:
         """That an unbounded term, or its negative, tends to infinity."""
@@ -220,8 +165,8 @@ class Growth:
         inverse = over((), lead.scale)
         cofactor, small = body_of(tends, self.n), spelled(inverse)
         quotient = chained(equation, self.algebra(right(equation), cofactor / small))
-        eventual = map(self.tail.eventually, (self.positive(inverse), quotient))
-        premises = (tends, known, self._tends(small), *eventual)
+        eventual = map(self.tail.eventually, (self.scales.positive(inverse), quotient))
+        premises = (tends, known, self.limits.of(small), *eventual)
         return self.tail.law(
             "infinity_quotient", *premises, f=term, g=small, h=cofactor, a=value_in(tends)
         )
@@ -247,7 +192,7 @@ class Growth:
         return self._finished(scale, equation)
 
     def _finished(self, scale: Monomial, equation: Theorem) -> Lead:
-        tends = self._normal_value(self._tends(right(equation).args[1]))
+        tends = self.limits.normal_value(self.limits.of(right(equation).args[1]))
         sign = sign_of(value_in(tends), self.tail.constants)
         if not sign[0] and scale:
             zero = self.algebra(right(equation), 1 * as_term(0))
@@ -264,8 +209,13 @@ class Growth:
             return self._finished(scale, self.algebra(term, spelled(scale) * cofactor))
         if reduce(add, level.values()).mentions(self.n):
             raise Imprecise("the leading terms cancel")
-        # The leading terms cancel exactly, once scales of one size are seen to be equal.
         rest = self._relative({own: part for own, part in groups.items() if own not in level}, ())
+        return self._lead_of_rest(term, scale, level, rest)
+
+    def _lead_of_rest(
+        self, term: Term, scale: Monomial, level: dict[Monomial, Ratio], rest: Term
+    ) -> Lead:
+        """The leading terms cancel exactly, once scales of one size are seen to be equal."""
         top = self._relative(level, scale)
         ones = within(
             reflexive(top), *(self._ones[over(own, scale)] for own in level if own != scale)
@@ -275,33 +225,31 @@ class Growth:
         pattern = And(Eq(a, b * c + laws.x), Eq(c, 0)) >> Eq(a, laws.x)
         apart = self.algebra(term, spelled(scale) * top + rest)
         dropped = use(pattern, apart, zero, a=term, b=spelled(scale), c=top, x=rest)
-        lead = self.lead(rest)
-        return Lead(lead.scale, chained(dropped, lead.equation), lead.tends, lead.sign)
+        return self.lead(rest).after(dropped)
 
     def _grouped(self, polynomial: Ratio) -> dict[Monomial, Ratio]:
         if len(polynomial.above) > _MOST_TERMS:
             raise ProofFailed("the expansion is too long")
-        scales = [atom for atom in polynomial.atoms if atom in self._positive]
+        scales = [atom for atom in polynomial.atoms if atom in self.scales]
         parts = polynomial.by_powers(scales).items()
         return {over(tuple(zip(scales, powers, strict=True)), ()): part for powers, part in parts}
 
     def _dominant(self, scales: list[Monomial]) -> Monomial:
         """The largest. Two that cannot be compared do no harm if a third exceeds both."""
-        doubt = None
+        doubts: list[Split] = []
         for candidate in scales:
             try:
                 if all(self.order(over(other, candidate)) <= 0 for other in scales):
                     return candidate
             except Split as split:
-                doubt = doubt or split
-        assert doubt is not None
-        raise doubt
+                doubts.append(split)
+        raise doubts[0]
 
     def _relative(self, groups: dict[Monomial, Ratio], scale: Monomial) -> Term:
         """A polynomial over a monomial, with any bounded atoms as the last factors of its terms."""
         parts = []
         for own, coefficient in groups.items():
-            bounded = [atom for atom in coefficient.atoms if atom in self._bounded]
+            bounded = [atom for atom in coefficient.atoms if self.limits.is_bounded(atom)]
             for powers, part in coefficient.by_powers(bounded).items():
                 waves = [atom for atom, k in zip(bounded, powers, strict=True) for _ in range(k)]
                 sizes = [spelled(over(own, scale))] * (own != scale)
@@ -316,83 +264,23 @@ class Growth:
 
     def _order(self, monomial: Monomial) -> int:
         inverse, size = over((), monomial), spelled(monomial)
-        if self._plainly_small(monomial):
+        if self.scales.is_plainly_small(monomial):
             return -1
-        if self._plainly_small(inverse):
+        if self.scales.is_plainly_small(inverse):
             return 1
-        logarithm = self.logarithm(monomial)
+        logarithm = self.scales.logarithm(monomial)
         lead = self.lead(right(logarithm))
         if lead.sign[0] > 0:
             return -self.order(inverse)
-        undone = flipped(use("exp_log", self.positive(monomial), x=size))
+        undone = flipped(use("exp_log", self.scales.positive(monomial), x=size))
         if not lead.sign[0]:
-            zero = then(
-                chained(logarithm, lead.equation), lambda term: self.algebra(term, as_term(0))
-            )
+            zero = chained(logarithm, lead.equation, self.algebra(right(lead.equation), as_term(0)))
             self._ones[monomial] = chained(undone, use("exp_zero", zero, x=log(size)))
-            self._note(self.tail.carried(self._ones[monomial], self._tends(as_term(1))))
+            self.limits.note(self.tail.carried(self._ones[monomial], self.limits.of(as_term(1))))
             return 0
-        self.order(lead.scale)
+        self.order(lead.scale)  # This notes the limit that `infinite` needs.
         decays = self.tail.law("infinity_exp", self.infinite(lead), f=-right(logarithm))
         equation = chained(undone, with_arguments(exp(log(size)), lambda _: logarithm))
-        self._note(
-            self.tail.carried(equation, rules.conclude(TendsTo(right(equation), self.n, 0), decays))
-        )
+        falls = rules.conclude(TendsTo(right(equation), self.n, 0), decays)
+        self.limits.note(self.tail.carried(equation, falls))
         return -1
-
-    def _plainly_small(self, monomial: Monomial) -> bool:
-        """For reciprocals of n and its logarithms, and for one of these over an earlier one."""
-        chain = [canonical(body_of(grows, self.n)) for grows in self._logarithms]
-        if any(scale not in chain for scale, _ in monomial):
-            return False
-        if all(k < 0 for _, k in monomial):
-            return True
-        places = sorted((chain.index(scale), k) for scale, k in monomial)
-        if [k for _, k in places] != [-1, 1]:
-            return False
-        steps = product(
-            chain[place + 1] / chain[place] for place in range(places[0][0], places[1][0])
-        )
-        self._note(self.tail.carried(self.algebra(spelled(monomial), steps), self._tends(steps)))
-        return True
-
-    def _note(self, tends: Theorem) -> None:
-        self._limits[canonical(body_of(tends, self.n))] = tends
-
-    def _normal_value(self, tends: Theorem) -> Theorem:
-        return with_value(tends, normal(value_in(tends), self.tail.constants))
-
-    def _tends(self, term: Term) -> Theorem:
-        """The limit of a term from the limits of its parts."""
-        key = canonical(term)
-        if key not in self._limits:
-            tends = self._by_laws(term)
-            tidy = TendsTo(term, self.n, collected(canonical(value_in(tends))))
-            self._limits[key] = rules.conclude(tidy, tends)
-        return self._limits[key]
-
-    def _by_laws(self, term: Term) -> Theorem:
-        law, args = self.tail.law, term.args
-        if self.n not in term.free:
-            return law("limit_constant", a=term)
-        if operands(term) is None:
-            raise (Oscillates if canonical(term) in self._bounded else ProofFailed)(
-                "a part has no limit"
-            )
-        first = self._tends(args[0])
-        values = {"f": args[0], "a": value_in(first)}
-        if term.op is MUL and canonical(args[1]) in self._bounded:
-            if value_in(first) is not as_term(0):
-                raise Oscillates("a part has no limit")
-            return law(
-                "limit_bounded", first, self._bounded[canonical(args[1])], f=args[0], g=args[1]
-            )
-        if term.op is NEG:
-            return law("limit_neg", first, **values)
-        if term.op is POW:
-            raised = law("limit_pow", first, self.tail.constants.demand, k=args[1], **values)
-            return self._normal_value(raised) if value_in(first).op is NUMBER else raised
-        second = self._tends(args[1])
-        values |= {"g": args[1], "b": value_in(second)}
-        needs = [self.tail.constants.demand] * (term.op is DIV)
-        return law(f"limit_{term.op.name}", first, second, *needs, **values)

@@ -11,10 +11,11 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, KernelError, Operator, Term, as_term, substitute, symbol
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.cases import splitting
-from nestsym.provers.analysis.context import Context, Split, is_made
+from nestsym.provers.analysis.context import Context, is_made
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.inequalities import lower_bounds
 from nestsym.provers.analysis.normal_form import normal
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.sums import reduced_to, residual_sums
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import b, by_logic, c, chained, for_all, joined, right, use

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from nestsym.kernel.canonical import collected, linear_parts
-from nestsym.kernel.language.logic import Ge, Gt, Le, Lt
+from nestsym.kernel.language.logic import Ge, Gt, Le, Lt, between
+from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, Term
 
@@ -18,6 +19,11 @@ def ascending(relation: Term) -> tuple[Term, Term]:
 
 def is_strict(relation: Term) -> bool:
     return relation.op in (Lt, Gt)
+
+
+def weakly_between(first: Term, value: Term, second: Term) -> Term:
+    """In either order of the two ends."""
+    return between(Min(first, second), value, Max(first, second))
 
 
 def lower_bounds(n: Term, known: Iterable[Theorem]) -> Iterator[Term]:

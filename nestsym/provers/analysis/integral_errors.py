@@ -12,14 +12,14 @@ from nestsym.kernel import rules
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.calculus import INTEGRAL, integrable
 from nestsym.kernel.language.logic import And, Ge, between
-from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Term, TermLike, as_term, substitute, symbol
 from nestsym.kernel.values import Unknown
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
 from nestsym.provers.analysis.equalities import at_most
-from nestsym.provers.analysis.estimates import bounds, ends, majorant
+from nestsym.provers.analysis.estimates import bounds, majorant, rational_ends
+from nestsym.provers.analysis.inequalities import weakly_between
 from nestsym.provers.analysis.integrals import integral_equation
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
@@ -180,7 +180,7 @@ def _by_midpoints(integral: Term, pieces: int, context: Context) -> Theorem:
     bend = _rounded_up(2 * max(_largest(second.slope, x, box) for box in boxes))
     smooth = And(first.condition, second.condition, abs(second.slope) <= bend)
     covered = [rules.compute(smooth, {x: box}) for box in boxes]
-    inside = between(Min(low, high), x, Max(low, high))
+    inside = weakly_between(low, x, high)
     hull = rules.compute(And(*(between(left, end, left + width) for end in (low, high))))
     known = rules.modus_ponens(by_logic(inside >> smooth, hull, *covered), rules.assume(inside))
     bends = joined(
@@ -205,7 +205,7 @@ def _by_midpoints(integral: Term, pieces: int, context: Context) -> Theorem:
 
 def _largest(term: Term, x: Term, box: tuple[Fraction, Fraction]) -> Fraction:
     low, high = (arb(as_fmpq(corner)) for corner in box)
-    found = ends(abs(arb(Evaluation().value(term, {x: low.union(high)}))))
+    found = rational_ends(abs(arb(Evaluation().value(term, {x: low.union(high)}))))
     if found is None:
         raise ProofFailed("the integrand bends too sharply")
     return found[1]

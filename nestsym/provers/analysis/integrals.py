@@ -1,88 +1,39 @@
 """Integrals: by a checked antiderivative, piece by piece, or by a classical value."""
 
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from math import ceil
 
 from nestsym.kernel import rules
 from nestsym.kernel.citations.integrals import bell
-from nestsym.kernel.language.calculus import INTEGRAL, strictly_between
-from nestsym.kernel.language.logic import And, Eq, Not, between
-from nestsym.kernel.language.numbers import Max, Min, cos, pi, sin, sqrt, tan
+from nestsym.kernel.language.calculus import INTEGRAL
+from nestsym.kernel.language.logic import Eq, Not
+from nestsym.kernel.language.numbers import cos, sqrt, tan
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, substitute, subterms
+from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, subterms
 from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.antiderivatives import (
-    logarithmic_slope,
-    primitive_of,
-    without_known_abs,
-)
-from nestsym.provers.analysis.branches import kinks
-from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.antiderivatives import logarithmic_slope, without_known_abs
+from nestsym.provers.analysis.branches import kinks, zeros_of
+from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.equalities import same
-from nestsym.provers.analysis.estimates import bounds
-from nestsym.provers.analysis.limits import deny_tends, tends
+from nestsym.provers.analysis.inequalities import weakly_between
+from nestsym.provers.analysis.limits import deny_tends
 from nestsym.provers.analysis.neighbourhoods import slope_of
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
+from nestsym.provers.analysis.spans import Span
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import vanishes
-from nestsym.provers.steps import by_logic, chained, flipped, for_all, right, use
+from nestsym.provers.steps import by_logic, flipped, for_all, use
 
-_MOST_PIECES = 8
+# An integrand that grows no faster than distance^-p at an end is integrable, for any p < 1.
 _MILD_POWER = Fraction(9, 10)
 
 
-class Span:
-    """The interval of an integral whose lower end is not above its upper end."""
-
-    def __init__(self, integral: Term, context: Context) -> None:
-        self.function, self.low, self.high = integral.args
-        self.context, self.x = context, context.variable(REAL)
-        self.values = {"f": self.function, "a": self.low, "b": self.high}
-        self._inside = And(self.low < self.x, self.x < self.high)
-        self.open = context.fixing(self.x, self._inside)
-
-    def _throughout(self, where: Term, find: Callable[[Context], Theorem]) -> Theorem:
-        try:
-            return find(self.context.fixing(self.x, where))
-        except Split as split:
-            if self.x in split.free:
-                raise ProofFailed("something is singular on the interval") from None
-            raise
-
-    def on_open(self, find: Callable[[Context], Theorem]) -> Theorem:
-        return for_all(self.x, self._throughout(self._inside, find), self._inside)
-
-    def between_ends(self, find: Callable[[Context], Theorem], closed: bool) -> Theorem:
-        """In the form that does not say which end is the lower."""
-        low, x, high = self.low, self.x, self.high
-        plain = between(low, x, high) if closed else self._inside
-        either = (
-            between(Min(low, high), x, Max(low, high)) if closed else strictly_between(low, x, high)
-        )
-        known = self._throughout(plain, find)
-        premises = (rules.discharge(known, plain), self.context.demand(low <= high))
-        return for_all(x, by_logic(either >> known.formula, *premises))
-
-    def ends(self, function: Term, power: Fraction | None = None) -> tuple[Theorem, Theorem]:
-        t = self.x
-        values = (function(self.low + 1 / t), function(self.high - 1 / t))
-        first, last = (
-            tends(LAMBDA(t, v if power is None else v / t**power), self.context) for v in values
-        )
-        return first, last
-
-
-def _parts(has: Theorem) -> dict[str, Term]:
-    return dict(zip("fabu", has.formula.args, strict=True))
-
-
 def integral_equation(has: Theorem) -> Theorem:
-    return use("integral_value", has, **_parts(has))
+    return use("integral_value", has, **dict(zip("fabu", has.formula.args, strict=True)))
 
 
 @remembered
@@ -104,7 +55,7 @@ def has_integral(integral: Term, context: Context) -> Theorem:
 
 def integral_value(integral: Term, context: Context) -> Theorem:
     if rules.alike(integral, bell(integral.args[2])) and not vanishes(integral.args[2]):
-        raise ProofFailed("this integral is the standard one")
+        raise ProofFailed("the Gaussian integral from 0 is what others are reduced to")
     return integral_equation(has_integral(integral, context))
 
 
@@ -121,9 +72,11 @@ def scaled_from(span: Span, factor: Term, other: Term, known: Theorem | None = N
 def _without_branches(span: Span) -> Theorem:
     x, body = span.x, span.function(span.x)
     plain = guessed_normal(body, span.open)
-    if not kinks(body, x) and not kinks(plain, x) and not _hides_branches(body, plain):
+    changes = kinks(plain, x)
+    # The root of a square hides a branch, and has gone from the normal form.
+    if not (changes or kinks(body, x) or _count_roots(body) > _count_roots(plain)):
         raise ProofFailed("the integrand has no branches")
-    if changes := kinks(plain, x):
+    if changes:
         with suppress(ProofFailed):
             return _in_pieces(span, changes)
         for kink in changes:
@@ -135,33 +88,13 @@ def _without_branches(span: Span) -> Theorem:
     return scaled_from(span, as_term(1), LAMBDA(x, plain))
 
 
-def _hides_branches(body: Term, plain: Term) -> bool:
-    """Whether the root of a square has gone from the normal form."""
-    roots = [
-        sum(node.op is sqrt and bool(node.free) for node in subterms(form))
-        for form in (body, plain)
-    ]
-    return roots[0] > roots[1]
-
-
-def _zeros(term: Term, span: Span) -> Iterator[Term]:
-    x = span.x
-    for factor, _ in ratio_of(term, x).factors()[1]:
-        wave = factor.term()
-        line = ratio_of(wave.args[0], x, pi) if wave.op in (sin, cos) else factor
-        if (zero := line.root(x)) is None:
-            continue
-        if wave.op not in (sin, cos):
-            yield zero.term()
-        elif turns := bounds(substitute(wave.args[0] / pi, {x: span.low})):
-            for count in range(ceil(turns[0]) - _MOST_PIECES, ceil(turns[0]) + _MOST_PIECES):
-                angle = line.field(pi) * (count + Fraction(wave.op is cos, 2))
-                yield (zero + angle / line.derivative(x)).term()
+def _count_roots(term: Term) -> int:
+    return sum(node.op is sqrt and bool(node.free) for node in subterms(term))
 
 
 def _in_pieces(span: Span, changes: list[Term]) -> Theorem:
     context, function, low, high = span.context, span.function, span.low, span.high
-    for point in (zero for kink in changes for zero in _zeros(kink, span)):
+    for point in (zero for kink in changes for zero in zeros_of(kink, span.x, low)):
         outside = (Eq(ratio_of(point - end).term(), 0) for end in (low, high))
         if not any(map(context.holds, (*outside, point <= low, point >= high))):
             # A point that may lie outside raises the cases that tell.
@@ -177,12 +110,10 @@ def _in_pieces(span: Span, changes: list[Term]) -> Theorem:
 
 
 def _beta(span: Span) -> Theorem:
+    """For a multiple of x^m (1 - x)^n, whose logarithmic slope is (m - (m + n) x)/(x (1 - x))."""
     x, body = span.x, span.function(span.x)
-    rate = (
-        logarithmic_slope(body, x, span.open)
-        if (span.low, span.high) == (as_term(0), as_term(1))
-        else None
-    )
+    is_unit = span.low is as_term(0) and span.high is as_term(1)
+    rate = logarithmic_slope(body, x, span.open) if is_unit else None
     line = None if rate is None else ratio_of(rate * x * (1 - x), x)
     if line is None or not line.is_polynomial_in(x) or line.degree(x) > 1:
         raise ProofFailed("this is not a beta integral")
@@ -194,32 +125,19 @@ def _beta(span: Span) -> Theorem:
     return scaled_from(span, guessed_normal(body / other(x), span.open), other, known)
 
 
-def _checked_slope(span: Span, primitive: Term, inside: Context) -> Theorem:
-    found = slope_of(primitive, span.x, inside)
-    values = inside.evaluate(span.function(span.x))
-    return with_value(found, chained(same(value_in(found), right(values), inside), flipped(values)))
-
-
-def _primitive(span: Span) -> Term:
-    integrand = right(span.open.evaluate(span.function(span.x)))
-    return primitive_of(integrand, span.x, span.open)
-
-
 def _by_antiderivative(span: Span) -> Theorem:
-    primitive = _primitive(span)
-    check, values = (
-        partial(_checked_slope, span, primitive),
-        {"F": LAMBDA(span.x, primitive), **span.values},
-    )
+    primitive = span.primitive()
+    check = partial(span.checked_slope, primitive)
+    values = {"F": LAMBDA(span.x, primitive), **span.values}
     with suppress(ProofFailed):
         return use("integral_by_antiderivative", span.between_ends(check, closed=True), **values)
     try:
         inside = span.on_open(check)
     except ProofFailed:
-        return _in_pieces(
-            span, [cos(node.args[0]) for node in subterms(primitive) if node.op is tan]
-        )
-    first, last = span.ends(values["F"])
+        # A tangent makes an antiderivative jump, even where the integrand is smooth.
+        poles = [cos(node.args[0]) for node in subterms(primitive) if node.op is tan]
+        return _in_pieces(span, poles)
+    first, last = span.limits_at_ends(values["F"])
     values |= {"u": value_in(first), "v": value_in(last)}
     return use("integral_improper", inside, first, last, span.context.demand, **values)
 
@@ -227,7 +145,7 @@ def _by_antiderivative(span: Span) -> Theorem:
 def _exists_in_either_order(integral: Term, context: Context) -> Theorem:
     function, low, high = integral.args
     x = context.variable(REAL)
-    inside = between(Min(low, high), x, Max(low, high))
+    inside = weakly_between(low, x, high)
     smooth = slope_of(function(x), x, context.fixing(x, inside))
     values = {"f": function, "g": LAMBDA(x, value_in(smooth)), "a": low, "b": high}
     return use("integral_exists", for_all(x, smooth, inside), **values)
@@ -238,7 +156,7 @@ def _exists(span: Span) -> Theorem:
     with suppress(ProofFailed, Split):
         return _exists_in_either_order(INTEGRAL(span.function, span.low, span.high), span.context)
     inside = span.on_open(partial(slope_of, span.function(x), x))
-    first, last = span.ends(span.function, _MILD_POWER)
+    first, last = span.limits_at_ends(span.function, _MILD_POWER)
     rate = LAMBDA(x, inside.formula.args[0](x).args[1].args[2])
     values = {"g": rate, "p": as_term(_MILD_POWER), "u": value_in(first), "v": value_in(last)}
     return use(
@@ -254,21 +172,22 @@ def _exists(span: Span) -> Theorem:
 
 def prove_integral(goal: Term, context: Context) -> Theorem:
     *ends, value = goal.args
-    if rules.alike(value, INTEGRAL(*ends)):
-        with suppress(ProofFailed, Split):
-            return _exists_in_either_order(INTEGRAL(*ends), context)
-    found = has_integral(INTEGRAL(*ends), context)
-    if rules.alike(value, INTEGRAL(*ends)):
-        return with_value(found, flipped(integral_equation(found)))
-    return with_value(found, context.establish(Eq(value_in(found), value)))
+    integral = INTEGRAL(*ends)
+    if not rules.alike(value, integral):
+        found = has_integral(integral, context)
+        return with_value(found, context.establish(Eq(value_in(found), value)))
+    with suppress(ProofFailed, Split):
+        return _exists_in_either_order(integral, context)
+    found = has_integral(integral, context)
+    return with_value(found, flipped(integral_equation(found)))
 
 
 def deny_integral(formula: Term, context: Context) -> Theorem:
     """An antiderivative has no limit at one of the ends."""
     *ends, value = formula.args
     span = Span(INTEGRAL(*ends), context)
-    primitive = _primitive(span)
-    inside = span.on_open(partial(_checked_slope, span, primitive))
+    primitive = span.primitive()
+    inside = span.on_open(partial(span.checked_slope, primitive))
     law = use(
         "integral_needs_limits",
         inside,

@@ -18,12 +18,14 @@ from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.expansions import Expansion
-from nestsym.provers.analysis.growth import Growth, Oscillates
+from nestsym.provers.analysis.growth import Growth
+from nestsym.provers.analysis.known_limits import Oscillates
 from nestsym.provers.analysis.tails import Tail
 from nestsym.provers.analysis.values import value_in, variable_sort, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import by_logic, instance, joined, reflexive, refuting, right, use
 
+# How many terms of Taylor series to keep, if fewer leave leading terms that cancel.
 _ORDERS = (0, 1, 2, 3, 4, 6, 8)
 
 
@@ -78,7 +80,7 @@ def behaviour(function: Term, context: Context) -> Theorem:
     body = function(tail.n)
     equation = reflexive(body)
     if any(node.op in (factorial, binomial) for node in subterms(body, under_binders=False)):
-        equation = shifts.aligned(body, tail, tail.demand) or equation
+        equation = shifts.aligned(body, tail.demand) or equation
     try:
         found = tail.precisely(lambda expansion: expansion.limit(right(equation)))
     except Oscillates:

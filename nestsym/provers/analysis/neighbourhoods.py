@@ -5,7 +5,6 @@ from contextlib import suppress
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import DERIVATIVE, HAS_DERIVATIVE, INTEGRAL
 from nestsym.kernel.language.logic import AND, OR, And, Eq, Ge, Gt, Le, Lt, Ne, Not, between
-from nestsym.kernel.language.numbers import Max, Min
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, substitute
@@ -17,6 +16,7 @@ from nestsym.provers.analysis.derivatives import (
     locally,
     nearby,
 )
+from nestsym.provers.analysis.inequalities import weakly_between
 from nestsym.provers.analysis.limits import deny_common_limit, tends
 from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
@@ -144,7 +144,7 @@ def _of_upper_end(integral: Term, x: Term, context: Context) -> Theorem:
     function, low, high = integral.args
     y = context.variable(REAL)
     smooth = differentiate_nearby(function(y), y)
-    inside = between(Min(low, high), y, Max(low, high))
+    inside = weakly_between(low, y, high)
     here = derivative(function(y), y, context.fixing(y, inside).demand)
     near = use(rules.instantiate(smooth.theorem, {y: high}), context.demand)
     values = {"f": function, "g": LAMBDA(y, smooth.slope), "a": low, "b": high}

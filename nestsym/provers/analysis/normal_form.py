@@ -6,11 +6,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
-from flint import fmpz
-
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, collected, linear_parts
-from nestsym.kernel.language.logic import Eq, If, Implies
+from nestsym.kernel.language.logic import Eq, If
 from nestsym.kernel.language.numbers import (
     ABS,
     MAX,
@@ -21,7 +19,6 @@ from nestsym.kernel.language.numbers import (
     ceil,
     cos,
     exp,
-    factorial,
     floor,
     log,
     pi,
@@ -34,10 +31,12 @@ from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, SYMBOL, KernelError, Operator, Term, as_term
 from nestsym.provers.analysis import laws, shifts
-from nestsym.provers.analysis.algebra import Ratio, power, ratio_of
-from nestsym.provers.analysis.branches import branches, square_forms
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.algebra import Ratio, ratio_of
+from nestsym.provers.analysis.branches import branches
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.estimates import bounds
+from nestsym.provers.analysis.powers import PowerRules
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.steps import (
@@ -45,7 +44,6 @@ from nestsym.provers.steps import (
     by_algebra,
     by_logic,
     chained,
-    flipped,
     instance,
     reflexive,
     replacing,
@@ -57,8 +55,8 @@ from nestsym.provers.steps import (
     within,
 )
 
+# Aligning shifted atoms brings in new ones, which may need aligning too.
 _ROUNDS = 6
-_LARGEST_MULTIPLE = 64
 
 
 def normal(term: Term, context: Context) -> Theorem:
@@ -79,15 +77,16 @@ class Normaliser:
         self.context, self.need = context, need
         self._normal: dict[Term, Theorem] = {}
         self._atoms: dict[Term, Theorem] = {}
+        self._powers = PowerRules(context, need, self._again)
         self._rules: dict[Operator, Callable[[Term], Theorem | None]] = {
-            exp: lambda node: self._exponential(node.args[0]),
-            log: self._logarithm,
-            sqrt: self._root,
-            POW: self._power,
+            exp: self._powers.exponential,
+            log: self._powers.logarithm,
+            sqrt: self._powers.root,
+            POW: self._powers.power,
             **dict.fromkeys((sin, cos, tan, atan), self._angle),
             **dict.fromkeys((floor, ceil), self._rounded),
             **dict.fromkeys((ABS, MAX, MIN, If), self._chosen),
-            **dict.fromkeys((factorial, binomial, SUM, PRODUCT), self._written_out),
+            **dict.fromkeys((binomial, SUM, PRODUCT), self._written_out),
         }
 
     def normal(self, term: Term) -> Theorem:
@@ -98,11 +97,11 @@ class Normaliser:
     def _normalised(self, term: Term) -> Theorem:
         equation = self._folded(term)
         for _ in range(_ROUNDS):
-            step = shifts.aligned(right(equation), self.context, self.need)
+            step = shifts.aligned(right(equation), self.need)
             if step is None:
                 break
             equation = then(chained(equation, step), self._folded)
-        split = then(equation, tidied, lambda term: replacing(term, self._integer_exponent))
+        split = then(equation, tidied, lambda term: replacing(term, self._powers.integer_exponent))
         return then(split, self._quotient, self._without_squared_roots)
 
     def _quotient(self, term: Term) -> Theorem:
@@ -113,21 +112,11 @@ class Normaliser:
         ratio = ratio_of(term)
         sides = (ratio.numerator, ratio.denominator)
         for root in (atom for atom in ratio.atoms if atom.op is sqrt):
-            if max(side.degree(root) for side in sides) > 1 and (
-                real := self.context.holds(root.args[0] >= 0)
-            ):
-                above, below = (
-                    balanced_sum(
-                        [
-                            c.term() * (root**2) ** (k // 2) * root ** (k % 2)
-                            for (k,), c in side.by_powers([root]).items()
-                        ]
-                    )
-                    for side in sides
-                )
-                square = rules.conclude(
-                    Eq(root**2, root.args[0]), use("square_root", real, x=root.args[0])
-                )
+            (base,) = root.args
+            squared = any(side.degree(root) > 1 for side in sides)
+            if squared and (real := self.context.holds(base >= 0)):
+                above, below = (_by_squares(side, root) for side in sides)
+                square = rules.conclude(Eq(root**2, base), use("square_root", real, x=base))
                 equation = within(by_algebra(term, above / below, self.need), square)
                 return then(equation, self._quotient, self._without_squared_roots)
         return reflexive(term)
@@ -167,169 +156,12 @@ class Normaliser:
     def _written_out(self, node: Term) -> Theorem | None:
         return self._again(shifts.written_out(node, self.context))
 
-    def _exponential(self, exponent: Term) -> Theorem:
-        """exp of a sum as a product, with a power b^e for each exp(e log b)."""
-        monomials = ratio_of(exponent).monomials()
-        if not monomials:
-            return use("exp_zero", self._quotient(exponent), x=exponent)
-        pieces = [factor * unit.term() for factor, unit in monomials]
-        total, equation = pieces[0], self._exponential_piece(*monomials[0])
-        for piece, monomial in zip(pieces[1:], monomials[1:], strict=True):
-            law = instance("exp_sum", x=total, y=piece)
-            total, equation = (
-                total + piece,
-                within(law, equation, self._exponential_piece(*monomial)),
-            )
-        regrouped = by_algebra(exponent, total, self.need)
-        return chained(with_arguments(exp(exponent), lambda _: regrouped), equation)
-
-    def _exponential_piece(self, factor: Fraction, unit: Ratio) -> Theorem:
-        if abs(factor.numerator) > _LARGEST_MULTIPLE:
-            return reflexive(exp(factor * unit.term()))
-        part = Fraction(1, factor.denominator)
-        equation = instance("exp_multiple", x=part * unit.term(), y=factor.numerator)
-        logs = [atom for atom in unit.atoms if atom.op is log and unit.degree(atom) == 1]
-        if not logs or not (positive := self.context.holds(logs[0].args[0] > 0)):
-            return equation
-        base, exponent = logs[0].args[0], collected((unit / logs[0] * part).term())
-        if exponent is ONE:
-            return within(equation, use("exp_log", positive, x=base))
-        if exponent is as_term(laws.HALF):
-            return within(equation, flipped(use(laws.root_as_exponential(), positive, x=base)))
-        regrouped = by_algebra(part * unit.term(), exponent * logs[0], self.need)
-        atom = with_arguments(exp(part * unit.term()), lambda _: regrouped)
-        as_power = flipped(use("real_power", positive, x=base, y=exponent))
-        return within(equation, chained(atom, as_power))
-
-    def _signed_factors(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
-        """A sign, and primes and irreducible polynomials, made positive where that shows."""
-        content, polynomials = ratio_of(term).factors()
-        sign, factors = (content > 0) - (content < 0), _primes(abs(content))
-        for polynomial, count in polynomials:
-            factor = polynomial.term()
-            if not self.context.holds(factor >= 0) and self.context.holds(factor <= 0):
-                factor, sign = (-polynomial).term(), sign * (-1) ** (count % 2)
-            factors.append((factor, count))
-        return sign, factors
-
-    def _logarithm(self, node: Term) -> Theorem | None:
-        (argument,) = node.args
-        sign, factors = self._signed_factors(argument)
-        positive = [
-            (known, k) for factor, k in factors if (known := self.context.holds(factor > 0))
-        ]
-        if sign != 1 or len(positive) < len(factors):
-            return None
-        whole, logarithm = laws.positive_product(positive)
-        regrouped = by_algebra(argument, whole.formula.args[0], self.need)
-        equation = chained(with_arguments(node, lambda _: regrouped), logarithm)
-        return then(equation, lambda term: replacing(term, self._logarithm_of_atom))
-
-    def _logarithm_of_atom(self, node: Term) -> Theorem | None:
-        inner = node.args[0] if node.op is log else node
-        if inner.op is exp:
-            return self._again(instance("log_exp", x=inner.args[0]))
-        if inner.op in (POW, sqrt) and (step := self._as_exponential(inner)):
-            undone = instance("log_exp", x=right(step).args[0])
-            return self._again(chained(with_arguments(node, lambda _: step), undone))
-        return None
-
-    def _as_exponential(self, node: Term) -> Theorem | None:
-        positive = self.context.holds(node.args[0] > 0)
-        law = laws.root_as_exponential() if node.op is sqrt else "real_power"
-        return positive and use(law, positive, x=node.args[0], y=node.args[-1])
-
-    def _root(self, node: Term) -> Theorem | None:
-        return self._again(self._root_of_square(node) or self._as_exponential(node))
-
-    def _root_of_square(self, node: Term) -> Theorem | None:
-        (square,) = node.args
-        for factor, root in square_forms(square):
-            with suppress(ProofFailed):
-                equation = self.context.prove(Eq(square, factor * root**2))
-                return use(
-                    laws.root_of_square(), equation, self.context.prove, x=square, y=root, z=factor
-                )
-        return None
-
-    def _power(self, node: Term) -> Theorem | None:
-        base, exponent = node.args
-        if base is ONE:
-            return instance(laws.power_of_one(), y=exponent)
-        if base is as_term(0):
-            with suppress(ProofFailed):
-                return use("power_of_zero", self.need, x=base, y=exponent)
-            return None
-        if step := self._as_exponential(node):
-            return self._again(step)
-        return self._distributed(base, exponent) if exponent.sort is INT else None
-
-    def _distributed(self, base: Term, exponent: Term) -> Theorem | None:
-        """An integer power of a product, as a product of powers."""
-        sign, factors = self._signed_factors(base)
-        factors += [(as_term(-1), 1)] * (sign < 0)
-        if [count for _, count in factors] == [1]:
-            return None
-
-        def raised(factor: Term, count: int) -> Theorem:
-            if count == 1:
-                return reflexive(factor**exponent)
-            merged = self._easily("integer_power_power", x=factor, m=count, n=exponent)
-            apart = self._easily("integer_power_power", x=factor, m=exponent, n=count)
-            return chained(merged, flipped(apart))
-
-        with suppress(ProofFailed):
-            total, equation = power(*factors[0]), raised(*factors[0])
-            for factor in factors[1:]:
-                law = self._easily("integer_power_product", x=total, y=power(*factor), n=exponent)
-                total, equation = total * power(*factor), within(law, equation, raised(*factor))
-            regrouped = by_algebra(base, total, self.need)
-            start = with_arguments(base**exponent, lambda part: regrouped if part is base else None)
-            return self._again(chained(start, equation))
-        return None
-
-    def _easily(self, law: str, **values: Term | int) -> Theorem:
-        theorem = instance(law, **values)
-        assert theorem.formula.op is Implies
-        condition = self.context.holds(theorem.formula.args[0])
-        if condition is None:
-            raise ProofFailed(f"{law} does not apply")
-        return rules.modus_ponens(theorem, condition)
-
-    def _integer_exponent(self, node: Term) -> Theorem | None:
-        """A power of a base of unknown sign, taken apart along the sum in its exponent."""
-        if node.op is not POW or node.args[1].sort is not INT:
-            return None
-        base, exponent = node.args
-        parts = {part: int(count) for part, count in linear_parts(exponent).items()}
-        equation = reflexive(node)
-        if base is as_term(-1):
-            even = sum((count // 2 * part for part, count in parts.items()), as_term(0))
-            parts = {part: 1 for part, count in parts.items() if count % 2}
-            odd = sum(parts, as_term(0))
-            equation = instance(laws.even_powers_of_minus_one(), m=even, n=odd)
-        with suppress(ProofFailed):
-            return chained(equation, self._exponent_apart(base, list(parts.items())))
-        return None
-
-    def _exponent_apart(self, base: Term, parts: list[tuple[Term, int]]) -> Theorem:
-        if not parts:
-            return tidied(base**0)
-        (part, count), *others = parts
-        if others:
-            rest = sum((k * other for other, k in others), as_term(0))
-            law = self._easily("integer_power_sum", x=base, m=count * part, n=rest)
-            return within(law, *(self._exponent_apart(base, some) for some in (parts[:1], others)))
-        if part is ONE or count == 1 or abs(count) > _LARGEST_MULTIPLE:
-            return tidied(base ** (count * part))
-        return flipped(self._easily("integer_power_power", x=base, m=part, n=count))
-
     def _angle(self, node: Term) -> Theorem | None:
         if node.op in (sin, cos) and (turns := ratio_of(node.args[0] / pi).term()).sort is INT:
-            regrouped = by_algebra(node.args[0], turns * pi, self.need)
             value = Eq(node.op(turns * pi), 0 if node.op is sin else (-1) ** turns)
             known = rules.conclude(value, instance("half_turns", n=turns))
-            return self._again(chained(with_arguments(node, lambda _: regrouped), known))
+            return self._again(laws.regrouped(node, turns * pi, known, self.need))
+        # The values at the special angles are whole multiples of these.
         units = (pi / 12,) if node.op is atan else (as_term(laws.HALF), sqrt(2) / 2, sqrt(3) / 6)
         for unit in units:
             found = bounds(node / unit)
@@ -347,17 +179,14 @@ class Normaliser:
         return by_logic(Eq(node, collected(node.args[0] - constant + whole)))
 
     def _chosen(self, node: Term) -> Theorem | None:
-        choices = branches(node)
-        for test, value in choices:
+        for test, value in branches(node):
             with suppress(Split):
                 if known := self.context.holds(test):
                     return self._again(by_logic(Eq(node, value), known))
         return None
 
 
-def _primes(number: Fraction) -> list[tuple[Term, int]]:
-    found = []
-    for part, sign in ((number.numerator, 1), (number.denominator, -1)):
-        factors = fmpz(part).factor() if 0 < part < 2**48 else [(part, 1)] * bool(part)
-        found += [(as_term(int(prime)), sign * int(count)) for prime, count in factors]
-    return found
+def _by_squares(polynomial: Ratio, root: Term) -> Term:
+    """A polynomial written so that every square of the root shows."""
+    parts = polynomial.by_powers([root]).items()
+    return balanced_sum([c.term() * (root**2) ** (k // 2) * root ** (k % 2) for (k,), c in parts])

@@ -18,6 +18,7 @@ from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import for_all, use, within
 
+# The terms may be f(k/n) times one of these powers of n, the likeliest first.
 _POWERS_OF_N = (-1, 0, -2, 1, 2)
 
 
@@ -37,12 +38,12 @@ def riemann_sum(total: Term, expansion: Expansion) -> Theorem:
             tends = with_value(tends, constants.evaluate(integral))
             law = range_lemmas.sum_scaled.theorem
             values = {"f": function, "g": sampled, "c": n ** (count + 1), "a": low, "b": high}
-            return within(use(law, termwise(tail), **values), expansion.growth.converging(tends))
+            return within(use(law, termwise(tail), **values), expansion.limits.converging(tends))
     raise ProofFailed("the terms vary with the end of the sum")
 
 
 def _riemann_limits(integrand: Term, context: Context) -> Theorem:
     x = context.variable(REAL)
     smooth = derivative(integrand(x), x, context.fixing(x, between(0, x, 1)).demand)
-    throughout = for_all(x, smooth, between(0, x, 1))
-    return use("riemann_sums", throughout, f=integrand, g=LAMBDA(x, value_in(smooth)))
+    everywhere = for_all(x, smooth, between(0, x, 1))
+    return use("riemann_sums", everywhere, f=integrand, g=LAMBDA(x, value_in(smooth)))

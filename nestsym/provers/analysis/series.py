@@ -9,12 +9,13 @@ from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term
 from nestsym.provers.analysis.algebra import ratio_of, similar_parts
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.convergence import by_ratio_test, converges
 from nestsym.provers.analysis.expansions import Expansion
 from nestsym.provers.analysis.limits import approach, tends
 from nestsym.provers.analysis.normal_form import normal
 from nestsym.provers.analysis.riemann_sums import riemann_sum
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.standard_series import standard_limit
 from nestsym.provers.analysis.sums import reduced, residual_sums, restarted
 from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
@@ -47,7 +48,7 @@ def expanded_sum(total: Term, expansion: Expansion) -> Theorem:
         )
     with suppress(ProofFailed):
         known = converges(SERIES(function, low), tail.constants)
-        return expansion.growth.converging(expansion.along(known, high))
+        return expansion.limits.converging(expansion.along(known, high))
     return _like_integral(total, expansion)
 
 
@@ -59,7 +60,7 @@ def _like_integral(total: Term, expansion: Expansion) -> Theorem:
     pattern = And(abs(a) <= b - 1, Eq(a / b, c)) >> And(abs(c) <= 1, Eq(a, b * c))
     within_bound = by_logic(abs(distance) <= bound - 1, error)
     both = use(pattern, within_bound, name, a=distance, b=bound, c=right(name))
-    expansion.growth.bounded(rules.conclude(both.formula.args[0], both))
+    expansion.limits.note_bounded(rules.conclude(both.formula.args[0], both))
     return by_logic(Eq(total, distance.args[1] + bound * right(name)), both)
 
 
@@ -82,7 +83,7 @@ def vanishing(equation: Theorem, expansion: Expansion) -> Theorem:
                 small = rise.term() * core
                 known = by_ratio_test(small, as_term(0), approach(LAMBDA(n, n), tail.constants))
                 names.append(
-                    expansion.growth.converging(rules.conclude(TendsTo(small, n, 0), known))
+                    expansion.limits.converging(rules.conclude(TendsTo(small, n, 0), known))
                 )
                 pieces[-1] = (coefficient / rise).term() * small
     if not names:
@@ -101,7 +102,7 @@ def _standard(total: Term, expansion: Expansion) -> Theorem:
     along = expansion.along(known, high)
     converging = body_of(along, tail.n)
     whole = converging if converging.op is SUM else converging.args[0]
-    name = expansion.growth.converging(along)
+    name = expansion.limits.converging(along)
     equation = by_logic(Eq(whole, right(name) + (whole - converging)), name)
     equation = chained(
         equation, by_algebra(right(equation), ratio_of(right(equation)).term(), tail.demand)

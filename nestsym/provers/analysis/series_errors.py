@@ -12,10 +12,11 @@ from nestsym.kernel.language.logic import FORALL
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, as_term, substitute
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.convergence import alternates
 from nestsym.provers.analysis.equalities import at_most
-from nestsym.provers.analysis.estimates import ball, bounds, ends, majorant
+from nestsym.provers.analysis.estimates import ball, bounds, majorant, rational_ends
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.sums import restarted
 from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
 from nestsym.provers.core import ProofFailed
@@ -28,7 +29,9 @@ def _fall(size: Term, k: Term, start: int) -> Fraction | None:
     """By what share a term falls from `start` to the next index."""
     here, following = (ball(substitute(size, {k: index})) for index in (start, start + 1))
     found = (
-        None if here is None or following is None or not here > 0 else ends(1 - following / here)
+        None
+        if here is None or following is None or not here > 0
+        else rational_ends(1 - following / here)
     )
     return found[0] if found and found[0] > 0 else None
 

@@ -27,7 +27,9 @@ from nestsym.provers.steps import (
 )
 
 # The most steps of a recurrence that are written out.
-LONGEST_SHIFT = 40
+_LONGEST_SHIFT = 40
+# How many leading arguments the members of a family share.
+_FIXED_ARGUMENTS = {factorial: 0, binomial: 0, POW: 1, SUM: 1, PRODUCT: 2}
 
 Offsets = tuple[int, ...]
 
@@ -39,16 +41,14 @@ def _apart(term: Term) -> tuple[Term, int]:
 
 
 def _family(atom: Term) -> tuple[Hashable, Offsets] | None:
-    if atom.op not in (POW, factorial, binomial, SUM, PRODUCT):
+    if atom.op not in _FIXED_ARGUMENTS or atom.args[-1].sort is not INT:
         return None
-    fixed = 1 if atom.op in (POW, SUM) else 2 if atom.op is PRODUCT else 0
-    if atom.args[-1].sort is not INT:
-        return None
+    fixed = _FIXED_ARGUMENTS[atom.op]
     stems, offsets = zip(*map(_apart, atom.args[fixed:]), strict=True)
     return (atom.op, atom.args[:fixed], stems), offsets
 
 
-def aligned(term: Term, context: Context, need: Prove) -> Theorem | None:
+def aligned(term: Term, need: Prove) -> Theorem | None:
     """An equation that leaves one member of each family of shifted atoms, if there were more."""
     families: dict[Hashable, dict[Term, Offsets]] = defaultdict(dict)
     for atom in Field(term).atoms:
@@ -57,8 +57,8 @@ def aligned(term: Term, context: Context, need: Prove) -> Theorem | None:
     equations = {
         atom: equation
         for members in families.values()
-        if len(members) > 1 and _span(members) <= LONGEST_SHIFT
-        for atom, equation in _aligned_family(members, context, need)
+        if len(members) > 1 and _span(members) <= _LONGEST_SHIFT
+        for atom, equation in _aligned_family(members, need)
     }
     return then(tidied(term), lambda tidy: replacing(tidy, equations.get)) if equations else None
 
@@ -68,9 +68,7 @@ def _span(members: dict[Term, Offsets]) -> int:
     return max(max(column) - min(column) for column in columns)
 
 
-def _aligned_family(
-    members: dict[Term, Offsets], context: Context, need: Prove
-) -> Iterator[tuple[Term, Theorem]]:
+def _aligned_family(members: dict[Term, Offsets], need: Prove) -> Iterator[tuple[Term, Theorem]]:
     least = min(offsets[-1] for offsets in members.values())
     for atom, offsets in members.items():
         steps = offsets[-1] - least
@@ -84,10 +82,10 @@ def _aligned_family(
             others = max(o[0] - o[1] for o in members.values()) - (offsets[0] - offsets[1])
             yield atom, _binomial_raised(atom.args[0], atom.args[1], chosen, others, need)
         else:
-            yield atom, lowered(atom, steps, need)
+            yield atom, _lowered(atom, steps, need)
 
 
-def lowered(atom: Term, steps: int, need: Prove) -> Theorem:
+def _lowered(atom: Term, steps: int, need: Prove) -> Theorem:
     """An atom in terms of the one whose last argument is less by `steps`."""
     if not steps:
         return reflexive(atom)
@@ -101,7 +99,7 @@ def lowered(atom: Term, steps: int, need: Prove) -> Theorem:
         equation = laws.divided(step, need(Ne(last - 1 + 1, 0)))
     else:
         equation = use(f"{atom.op.name}_step", need, f=first[0], a=first[1], b=last)
-    rest = lowered(atom.op(*first, collected(last - 1)), steps - 1, need)
+    rest = _lowered(atom.op(*first, collected(last - 1)), steps - 1, need)
     return within(rules.conclude(Eq(atom, equation.formula.args[1]), equation), rest)
 
 
@@ -120,7 +118,7 @@ def _binomial_raised(top: Term, bottom: Term, chosen: int, others: int, need: Pr
 def trimmed(total: Term, first: int, last: int, need: Prove) -> Theorem:
     """A sum with some of its first and last terms written out."""
     if not first:
-        return lowered(total, last, need)
+        return _lowered(total, last, need)
     function, low, high = total.args
     equation = use(range_lemmas.sum_first.theorem, need, f=function, a=low, b=high)
     return within(equation, trimmed(SUM(function, collected(low + 1), high), first - 1, last, need))
@@ -130,15 +128,13 @@ def written_out(atom: Term, context: Context) -> Theorem | None:
     """A short sum or product term by term, or a binomial coefficient that is a polynomial."""
     if atom.op is binomial:
         return _plain_binomial(atom.args[0], atom.args[1], context)
-    if atom.op is factorial:
-        return None
     function, low, high = atom.args
     length = literal(high - low + 1)
-    if length is None or length > LONGEST_SHIFT:
+    if length is None or length > _LONGEST_SHIFT:
         return None
     count = max(int(length), 0)
     empty = use(f"{atom.op.name}_empty", context.demand, f=function, a=low, b=high - count)
-    return within(lowered(atom, count, context.demand), empty)
+    return within(_lowered(atom, count, context.demand), empty)
 
 
 def _plain_binomial(top: Term, bottom: Term, context: Context) -> Theorem | None:
@@ -147,10 +143,10 @@ def _plain_binomial(top: Term, bottom: Term, context: Context) -> Theorem | None
         return None
     if count is not None and count < 0:
         return use("binomial_negative", context.demand, x=top, n=bottom)
-    if count is not None and count <= LONGEST_SHIFT:
+    if count is not None and count <= _LONGEST_SHIFT:
         last = use("binomial_zero", context.demand, x=top, y=0)
-        return within(lowered(binomial(top, bottom), int(count), context.demand), last)
-    if others is None or top.sort is not INT or abs(others) > LONGEST_SHIFT:
+        return within(_lowered(binomial(top, bottom), int(count), context.demand), last)
+    if others is None or top.sort is not INT or abs(others) > _LONGEST_SHIFT:
         return None
     if others < 0:
         natural = context.holds(top >= 0)

@@ -8,19 +8,20 @@ from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
 from nestsym.provers.analysis.algebra import ratio_of
-from nestsym.provers.analysis.context import Context, remembered, signs_of
+from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.normal_form import normal
+from nestsym.provers.analysis.splits import signs_of
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import atoms
 from nestsym.provers.steps import by_algebra, by_arithmetic, by_logic, instance, right
 
 RELATION = {1: Gt, -1: Lt, 0: Eq}
 # -1, 0 or 1, and a theorem that compares the term with zero.
-Sign = tuple[int, Theorem]
+Signed = tuple[int, Theorem]
 
 
 @remembered
-def sign_of(term: Term, context: Context) -> Sign:
+def sign_of(term: Term, context: Context) -> Signed:
     for sign, relation in RELATION.items():
         if theorem := context.holds(relation(term, 0)):
             return sign, theorem
@@ -34,7 +35,7 @@ def sign_of(term: Term, context: Context) -> Sign:
     raise signs_of(term)
 
 
-def _of_product(term: Term, context: Context) -> Sign | None:
+def _of_product(term: Term, context: Context) -> Signed | None:
     content, factors = ratio_of(term).factors()
     if [count for _, count in factors] == [1]:
         return None
@@ -47,7 +48,7 @@ def _of_product(term: Term, context: Context) -> Sign | None:
     return sign, by_arithmetic(RELATION[sign](term, 0), equation, *signs)
 
 
-def _of_logarithms(term: Term, context: Context) -> Sign | None:
+def _of_logarithms(term: Term, context: Context) -> Signed | None:
     """A sum of logarithms is positive where its exponential exceeds 1."""
     parts = linear_parts(term).keys() - {ONE}
     if not parts or any(part.op is not log for part in parts):

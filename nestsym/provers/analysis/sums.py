@@ -13,9 +13,10 @@ from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import Ratio, literal, ratio_of
 from nestsym.provers.analysis.branches import kinks
-from nestsym.provers.analysis.context import Context, Split, remembered
+from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.normal_form import guessed_normal, normal
+from nestsym.provers.analysis.splits import throughout
 from nestsym.provers.analysis.telescoping import Plan, later, plan_for, rational_quotient
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum
@@ -59,13 +60,9 @@ def termwise(context: Context) -> Prove:
         k = context.variable(INT)
         where, equation = goal.args[0](k).args
         inner = context.fixing(k, where)
-        try:
+        with throughout(k):
             values = inner.evaluate(equation.args[0])
             return for_all(k, chained(values, same(right(values), equation.args[1], inner)), where)
-        except Split as split:
-            if k in split.free:
-                raise ProofFailed("a term of the range is singular") from None
-            raise
 
     return prove
 

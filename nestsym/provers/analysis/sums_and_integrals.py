@@ -8,11 +8,12 @@ from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term
 from nestsym.provers.analysis.antiderivatives import primitive_of
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import derivative
 from nestsym.provers.analysis.equalities import same
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import normal
+from nestsym.provers.analysis.splits import throughout
 from nestsym.provers.analysis.values import value_in, with_value
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import by_logic, for_all, joined, right, use
@@ -30,16 +31,12 @@ def gap_to_integral(total: Term, order: int, context: Context) -> Theorem:
     x = context.variable(REAL)
     where = between(low, x, *high) if high else x >= low
     inside, term = context.fixing(x, where), at_real(function, x)
-    try:
+    with throughout(x):
         first = derivative(primitive_of(term, x, inside), x, inside.demand)
         chain = [with_value(first, same(value_in(first), term, inside))]
         for _ in range(order - 1):
             chain.append(derivative(value_in(chain[-1]), x, inside.demand))
         sign, steady = _steady_sign(value_in(chain[-1]), inside)
-    except Split as split:
-        if x in split.free:
-            raise ProofFailed("the terms are singular between the integers") from None
-        raise
     values = {f"F{place}": LAMBDA(x, value_in(step)) for place, step in enumerate(chain, start=1)}
     values |= {"F": first.formula.args[0], "M": low, "c": as_term(sign)}
     smooth = for_all(x, joined(*chain, steady), where)

@@ -14,12 +14,14 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, as_term, subterms
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.antiderivatives import logarithmic_slope
-from nestsym.provers.analysis.context import Context, Split
+from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.convergence import decay_power
 from nestsym.provers.analysis.expansions import Expansion
-from nestsym.provers.analysis.integrals import Span, has_integral, integral_equation, scaled_from
+from nestsym.provers.analysis.integrals import has_integral, integral_equation, scaled_from
 from nestsym.provers.analysis.limits import tends
 from nestsym.provers.analysis.normal_form import guessed_normal
+from nestsym.provers.analysis.spans import Span
+from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import instance, then, use, within
@@ -39,7 +41,7 @@ def unbounded_value(term: Term, context: Context) -> Theorem:
 def expanded_integral(integral: Term, expansion: Expansion) -> Theorem:
     """An integral with no elementary value, whose upper end is large."""
     function, low, high = integral.args
-    tail, growth = expansion.tail, expansion.growth
+    tail, limits = expansion.tail, expansion.limits
     if tail.n in low.free and tail.n not in function.free | high.free:
         return _mirrored(integral, tail)
     if tail.n in function.free | low.free:
@@ -48,16 +50,16 @@ def expanded_integral(integral: Term, expansion: Expansion) -> Theorem:
         sign = expansion.sign(high)[0]
         gauss = instance("gaussian_integral")
         known = rules.conclude(gauss.formula.args[sign < 0], gauss)
-        return growth.converging(expansion.along(known, sign * high))
+        return limits.converging(expansion.along(known, sign * high))
     span = Span(integral, tail)
     for known in _classical(span, tail.constants):
         with suppress(ProofFailed):
             other = known.formula.args[0](tail.n).args[0]
             factor = guessed_normal(function(span.x) / other(span.x), span.open)
             equation = integral_equation(scaled_from(span, factor, other))
-            return within(equation, growth.converging(expansion.along(known, high)))
+            return within(equation, limits.converging(expansion.along(known, high)))
     known = _converges(function, low, tail.constants)
-    return growth.converging(expansion.along(known, high))
+    return limits.converging(expansion.along(known, high))
 
 
 def _mirrored(integral: Term, context: Context) -> Theorem:

@@ -16,10 +16,8 @@ def with_value(theorem: Theorem, equation: Theorem) -> Theorem:
     relation, (function, *places, value) = theorem.formula.op, theorem.formula.args
     if rules.alike(value, right(equation)):
         return rules.conclude(relation(function, *places, right(equation)), theorem)
-    f, points = (
-        symbol("f", Arrow((variable_sort(function),), REAL)),
-        dict(zip("xy", places, strict=False)),
-    )
+    f = symbol("f", Arrow((variable_sort(function),), REAL))
+    points = dict(zip("xy", places, strict=False))
     before, after = (relation(f, *map(symbol, points), end) for end in (a, b))
     pattern = And(before, Eq(a, b)) >> after
     return use(pattern, theorem, equation, f=function, a=value, b=right(equation), **points)

@@ -10,7 +10,7 @@ from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, KernelError, Term, subterms
-from nestsym.provers.analysis.algebra import Field, Ratio, solved
+from nestsym.provers.analysis.algebra import Field, Ratio, linear_solution
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.recurrences.tracks import as_call, calls
 from nestsym.provers.search import prove_elementary, prove_under
@@ -77,7 +77,9 @@ def _weights(goal: Term, equations: Sequence[Theorem]) -> list[Ratio]:
     unknowns = [atom for atom in field.atoms if calls(atom)]
     parts = [(column * common).by_powers(unknowns) for column in columns]
     monomials = dict.fromkeys(monomial for part in parts for monomial in part)
-    weights = solved([[part.get(monomial, field(0)) for part in parts] for monomial in monomials])
+    weights = linear_solution(
+        [[part.get(monomial, field(0)) for part in parts] for monomial in monomials]
+    )
     if weights is None:
         raise ProofFailed("the goal is no combination of the equations")
     return weights
