@@ -79,6 +79,7 @@ INTEGRALS = [
     "integral(1/(x^2+x+1), x, 0, oo) = 2*pi/(3*sqrt(3))",
     "integral(a*t^(a-1)*exp(-t^a), t, 0, oo) = 1 for a > 0",
     "integral(sqrt(x^2), x, -1, 1) = 1",
+    "integral(sin(0*x), x, 0, 1) = 0",
 ]
 FALSE = [
     ("sum(1/k^3, k, 1, oo) = 1.2", {}),

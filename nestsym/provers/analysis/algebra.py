@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -10,10 +10,13 @@ from operator import mul
 
 from flint import fmpq, fmpq_mpoly
 
+from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical, collected
+from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.polynomials import RationalFunctions
 from nestsym.kernel.terms import NUMBER, Term, TermLike, as_term
 from nestsym.provers.equations import polynomial_term
+from nestsym.provers.steps import right
 from nestsym.rationals import as_fraction
 
 Exponents = tuple[int, ...]
@@ -22,6 +25,11 @@ Exponents = tuple[int, ...]
 def product(factors: Iterable[Term]) -> Term:
     parts = list(factors)
     return reduce(mul, parts) if parts else as_term(1)
+
+
+def guessed_rewrite(term: Term, values: Mapping[Term, TermLike]) -> Term:
+    """A term with some of its parts replaced, whether or not they equal what replaces them."""
+    return right(rules.rewrite(term, *(rules.assume(Eq(*pair)) for pair in values.items())))
 
 
 def literal(term: Term) -> Fraction | None:
@@ -52,6 +60,7 @@ class Field:
 
 @lru_cache(maxsize=1 << 12)
 def ratio_of(term: Term, *others: Term) -> Ratio:
+    """In a field that also has the atoms of `others`."""
     return Field(term, *others)(term)
 
 
@@ -120,6 +129,10 @@ class Ratio:
     def mentions(self, variable: Term) -> bool:
         return any(variable in atom.free for atom in self.atoms)
 
+    def functions_of(self, variable: Term) -> list[Term]:
+        """The atoms that keep this from being a rational function of the variable."""
+        return [atom for atom in self.atoms if variable in atom.free and atom is not variable]
+
     def degree(self, atom: Term) -> int:
         place = self.field.place(atom)
         return int(self.above.degrees()[place] - self.below.degrees()[place])
@@ -164,10 +177,9 @@ class Ratio:
 
     def derivative(self, variable: Term) -> Ratio:
         place = self.field.place(variable)
-        above = self.above.derivative(place) * self.below - self.above * self.below.derivative(
-            place
-        )
-        return Ratio.reduced(self.field, above, self.below**2)
+        above, below = self.above, self.below
+        top = above.derivative(place) * below - above * below.derivative(place)
+        return Ratio.reduced(self.field, top, below**2)
 
     def root(self, variable: Term) -> Ratio | None:
         """Where this is zero, if it is linear in the variable."""
@@ -193,9 +205,10 @@ class Ratio:
         return above / product(below) if below else above
 
 
-def similar_parts(ratio: Ratio, special: Callable[[Term], bool]) -> list[tuple[Ratio, Term]] | None:
-    """The ratio as a sum of coefficients times monomials in the special atoms, if it is one."""
-    atoms = [atom for atom in ratio.atoms if special(atom)]
+def similar_parts(term: Term, x: Term) -> list[tuple[Ratio, Term]] | None:
+    """A term as a sum of rational functions of x times monomials in the other atoms that vary."""
+    ratio = ratio_of(term, x)
+    atoms = ratio.functions_of(x)
     divisor, *others = ratio.denominator.by_powers(atoms).items()
     if others:
         return None

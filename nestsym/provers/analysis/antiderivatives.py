@@ -4,12 +4,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from nestsym.kernel import rules
 from nestsym.kernel.citations.integrals import bell
 from nestsym.kernel.language.logic import Eq, Ne
 from nestsym.kernel.language.numbers import ABS, DIV, POW, atan, exp, log, sqrt
-from nestsym.kernel.terms import KernelError, Term, as_term, substitute, subterms
-from nestsym.provers.analysis.algebra import Field, Ratio, combination_of, ratio_of, similar_parts
+from nestsym.kernel.terms import KernelError, Term, substitute, subterms
+from nestsym.provers.analysis.algebra import (
+    Field,
+    Ratio,
+    combination_of,
+    guessed_rewrite,
+    similar_parts,
+)
 from nestsym.provers.analysis.branches import branches
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import differentiate
@@ -19,7 +24,6 @@ from nestsym.provers.analysis.telescoping import rational_quotient
 from nestsym.provers.analysis.wave_primitives import wave_primitive, waves_apart
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.equations import balanced_sum, vanishes
-from nestsym.provers.steps import right
 
 _MOST_UNKNOWNS = 24
 
@@ -32,15 +36,12 @@ def primitive_of(integrand: Term, x: Term, inside: Context) -> Term:
 def without_known_abs(term: Term, inside: Context) -> Term:
     """The term without those absolute values whose branch is known."""
     nodes = [node for node in subterms(term, under_binders=False) if node.op is ABS]
-    known = (
-        (node, value) for node in nodes for test, value in branches(node) if inside.holds(test)
-    )
-    return right(rules.rewrite(term, *(rules.assume(Eq(*pair)) for pair in known)))
+    known = {node: value for node in nodes for test, value in branches(node) if inside.holds(test)}
+    return guessed_rewrite(term, known)
 
 
 def _proposed(integrand: Term, x: Term, inside: Context) -> Term:
-    whole = ratio_of(guessed_normal(integrand, inside), x)
-    parts = similar_parts(whole, lambda atom: x in atom.free and atom is not x)
+    parts = similar_parts(guessed_normal(integrand, inside), x)
     found = [_of_part(coefficient.term(), core, x, inside) for coefficient, core in parts or ()]
     if parts is not None and None not in found:
         return balanced_sum([part for part in found if part is not None])
@@ -128,19 +129,22 @@ def _of_powers(
             inside.demand(Ne(raised, 0))
             parts.append(whole / raised)
         factor -= piece
-    return balanced_sum(parts) if parts else as_term(0)
+    return balanced_sum(parts)
 
 
 def _by_reduction(
     factor: Ratio, core: Term, growth: Ratio, x: Term, inside: Context
 ) -> Term | None:
     """Hermite's method: a rational multiple of the core, plus logarithms and arctangents."""
-    field, known = factor.field, list(_known_primitives(factor, core, growth, x, inside))
-    unit = growth.denominator / factor.denominator
-    count = factor.numerator.degree(x) + factor.denominator.degree(x) + 2
+    field, below = factor.field, factor.denominator
+    count = factor.numerator.degree(x) + below.degree(x) + 2
+    if count > _MOST_UNKNOWNS:
+        return None
+    known = list(_of_root(core, growth, x, inside) if growth else _of_fractions(below, x, inside))
+    unit = growth.denominator / below
     basis = [unit * field(x) ** place for place in range(count)]
     parts = [y.derivative(x) + y * growth for y in basis] + [part for part, _ in known]
-    weights = combination_of(parts, factor, x) if count <= _MOST_UNKNOWNS else None
+    weights = combination_of(parts, factor, x)
     if weights is None:
         return None
     rational = sum((w * y for w, y in zip(weights, basis, strict=False)), field(0))
@@ -150,30 +154,32 @@ def _by_reduction(
     return sum(rest, rational.term() * core)
 
 
-def _known_primitives(
-    factor: Ratio, core: Term, growth: Ratio, x: Term, inside: Context
-) -> Iterator[tuple[Ratio, Term]]:
-    """Multiples of the core whose antiderivatives are known: q'/q, 1/q and 1/sqrt(q)."""
-    for q, _ in () if growth else factor.denominator.factors()[1]:
+def _of_fractions(denominator: Ratio, x: Term, inside: Context) -> Iterator[tuple[Ratio, Term]]:
+    """q'/q and 1/q, each with its antiderivative, for the factors q of a denominator."""
+    for q, _ in denominator.factors()[1]:
         slope = q.derivative(x)
         if slope:
             yield slope / q, log(abs(q.term()))
         if q.degree(x) == 2:
-            discriminant = (slope**2 - q * slope.derivative(x) * 2).term()
+            rise, discriminant = slope.term(), (slope**2 - q * slope.derivative(x) * 2).term()
             if inside.holds(discriminant < 0):
-                yield q**-1, 2 * atan(slope.term() / sqrt(-discriminant)) / sqrt(-discriminant)
+                yield q**-1, 2 * atan(rise / sqrt(-discriminant)) / sqrt(-discriminant)
             elif inside.holds(discriminant > 0):
                 root = sqrt(discriminant)
-                yield q**-1, log(abs((slope.term() - root) / (slope.term() + root))) / root
+                yield q**-1, log(abs((rise - root) / (rise + root))) / root
+
+
+def _of_root(core: Term, growth: Ratio, x: Term, inside: Context) -> Iterator[tuple[Ratio, Term]]:
+    """For a core that is a constant times an odd power of sqrt(q), with q quadratic: the factor
+    that makes it a multiple of 1/sqrt(q), and the antiderivative of that."""
     q = growth.denominator if inside.holds(growth.denominator.term() > 0) else -growth.denominator
-    if growth and q.degree(x) == 2:
-        root, rise, leading = sqrt(q.term()), q.derivative(x).term(), q.coefficient(x, 2).term()
-        # The core is a constant times an odd power of the root; the constant stays outside.
-        power = (growth * q / q.derivative(x)).number
-        if power is not None and power.denominator == 2:
-            scale = guessed_normal(core / root ** int(2 * power), inside)
-            part, size = q ** -int(power + Fraction(1, 2)), sqrt(abs(leading))
-            if inside.holds(leading < 0):
-                yield part, -scale * atan(rise / (2 * size * root)) / size
-            else:
-                yield part, scale * log(abs(rise + 2 * size * root)) / size
+    power = (growth * q / q.derivative(x)).number if q.degree(x) == 2 else None
+    if power is None or power.denominator != 2:
+        return
+    root, rise, leading = sqrt(q.term()), q.derivative(x).term(), q.coefficient(x, 2).term()
+    scale = guessed_normal(core / root ** int(2 * power), inside)
+    part, size = q ** -int(power + Fraction(1, 2)), sqrt(abs(leading))
+    if inside.holds(leading < 0):
+        yield part, -scale * atan(rise / (2 * size * root)) / size
+    else:
+        yield part, scale * log(abs(rise + 2 * size * root)) / size

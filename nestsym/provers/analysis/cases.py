@@ -59,17 +59,14 @@ def supposing(condition: Term, goal: Term, context: Context, method: Method) -> 
 
 
 def _solved(formula: Term, goal: Term, context: Context) -> Theorem | None:
+    """An equation solved for one of the goal's symbols; for its left side, if that can be done."""
     if formula.op is not Eq:
         return None
     gap = ratio_of(formula.args[0] - formula.args[1]).numerator
-    symbols = [atom for atom in gap.atoms if atom.op is SYMBOL and atom in goal.free]
+    symbols = [x for x in gap.atoms if x.op is SYMBOL and x in goal.free and gap.degree(x) == 1]
     for x in sorted(symbols, key=lambda x: (x is not formula.args[0], x.name)):
-        if gap.degree(x) == 1:
-            value = (-gap.coefficient(x, 0) / gap.coefficient(x, 1)).term()
-            if (
-                x not in value.free
-                and fits(value.sort, x.sort)
-                and (known := context.easy(Eq(x, value)))
-            ):
-                return known
+        value = (-gap.coefficient(x, 0) / gap.coefficient(x, 1)).term()
+        usable = x not in value.free and fits(value.sort, x.sort)
+        if usable and (known := context.easy(Eq(x, value))):
+            return known
     return None

@@ -10,7 +10,7 @@ from nestsym.kernel.language.limits import SERIES
 from nestsym.kernel.language.logic import Eq, Ge, Gt, Le, Lt
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, KernelError, Term, as_term
+from nestsym.kernel.terms import INT, LAMBDA, KernelError, Operator, Term, as_term
 from nestsym.provers import range_lemmas
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
@@ -26,6 +26,7 @@ _FIRST_TERMS = 4
 
 
 def by_comparison(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
+    """Gather facts about the unknowns, one at a time, until the goal follows."""
     facts: list[Theorem] = []
     failure: Exception = ProofFailed("no comparison of terms settles it")
     for attempt in _comparisons(goal, unknowns, context):
@@ -44,25 +45,25 @@ def _comparisons(
 ) -> Iterator[Callable[[], Theorem]]:
     if goal.op in ORDERINGS:
         small, large = ascending(goal)
-        yield partial(_ordered, small, large, is_strict(goal), context)
+        yield partial(_ordered, small, large, Lt if is_strict(goal) else Le, context)
     for unknown in unknowns:
         zero = as_term(0)
-        for strict in (True, False):
-            yield partial(_ordered, zero, unknown, strict, context)
-            yield partial(_ordered, unknown, zero, strict, context)
+        for order in (Lt, Le):
+            yield partial(_ordered, zero, unknown, order, context)
+            yield partial(_ordered, unknown, zero, order, context)
         if unknown.op is SUM and goal.op in ORDERINGS:
             yield partial(_below_series, unknown, goal, context)
         if unknown.op in (SUM, SERIES):
             yield partial(first_order_bounds, unknown, context)
 
 
-def _ordered(small: Term, large: Term, strict: bool, context: Context) -> Theorem:
+def _ordered(small: Term, large: Term, order: Operator, context: Context) -> Theorem:
     """small < large, or small <= large, where one side or both is a sum or an integral."""
     whole = small if small.op in _BY_OPERATOR else large
     if whole.op not in _BY_OPERATOR:
         raise ProofFailed("neither side is a sum or an integral")
-    known = _BY_OPERATOR[whole.op](small, large, whole, strict, context)
-    return rules.decide((Lt if strict else Le)(small, large), *known, *context.known)
+    known = _BY_OPERATOR[whole.op](small, large, whole, order, context)
+    return rules.decide(order(small, large), *known, *context.known)
 
 
 def _spread(side: Term, whole: Term, size: Term, context: Context) -> tuple[Term, list[Theorem]]:
@@ -76,30 +77,25 @@ def _spread(side: Term, whole: Term, size: Term, context: Context) -> tuple[Term
 
 
 def _integrals(
-    small: Term, large: Term, whole: Term, strict: bool, context: Context
+    small: Term, large: Term, whole: Term, order: Operator, context: Context
 ) -> list[Theorem]:
     _, low, high = whole.args
     context.demand(low < high)
     (f, first), (g, second) = (_spread(side, whole, high - low, context) for side in (small, large))
-    values = {
-        "f": f,
-        "g": g,
-        "a": low,
-        "b": high,
-        "u": INTEGRAL(f, low, high),
-        "v": INTEGRAL(g, low, high),
-    }
-    law = "integral_strictly_monotone" if strict else "integral_monotone"
-    return [use(law, context.establish, **values), *first, *second]
+    u, v = INTEGRAL(f, low, high), INTEGRAL(g, low, high)
+    law = "integral_strictly_monotone" if order is Lt else "integral_monotone"
+    return [use(law, context.establish, f=f, g=g, a=low, b=high, u=u, v=v), *first, *second]
 
 
-def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
+def _sums(
+    small: Term, large: Term, whole: Term, order: Operator, context: Context
+) -> list[Theorem]:
     _, low, high = whole.args
     (f, first), (g, second) = (
         _spread(side, whole, high - low + 1, context) for side in (small, large)
     )
     law = range_lemmas.sum_monotone.theorem
-    if not strict:
+    if order is Le:
         return [use(law, context.establish, f=f, g=g, a=low, b=high), *first, *second]
     # One term is strictly smaller: the last, or else the first.
     for ends, end in (((0, 1), high), ((1, 0), low)):
@@ -112,36 +108,34 @@ def _sums(small: Term, large: Term, whole: Term, strict: bool, context: Context)
 
 
 def _products(
-    small: Term, large: Term, whole: Term, strict: bool, context: Context
+    small: Term, large: Term, whole: Term, order: Operator, context: Context
 ) -> list[Theorem]:
     law = range_lemmas.product_positive.theorem
     return [use(law, context.establish, **dict(zip("fab", whole.args, strict=True)))]
 
 
-def _series(small: Term, large: Term, whole: Term, strict: bool, context: Context) -> list[Theorem]:
+def _series(
+    small: Term, large: Term, whole: Term, order: Operator, context: Context
+) -> list[Theorem]:
     function, low = whole.args
     if large is whole:
         last = low + _FIRST_TERMS
         known = use("series_above_partial_sum", context.establish, f=function, N=low, M=last)
-        return [known, context.establish((Lt if strict else Le)(small, SUM(function, low, last)))]
+        return [known, context.establish(order(small, SUM(function, low, last)))]
     other = large.args[0] if large.op is SERIES else LAMBDA(context.variable(INT), 0)
-    place = low if context.holds((Lt if strict else Le)(function(low), other(low))) else low + 1
-    first = context.establish((Lt if strict else Le)(function(place), other(place)))
-    values = context.evaluate(SERIES(other, low))
-    return [
-        use("series_monotone", context.establish, f=function, g=other, N=low, M=place),
-        first,
-        values,
-    ]
+    place = low if context.holds(order(function(low), other(low))) else low + 1
+    first = context.establish(order(function(place), other(place)))
+    known = use("series_monotone", context.establish, f=function, g=other, N=low, M=place)
+    return [known, first, context.evaluate(SERIES(other, low))]
 
 
 def _unbounded(
-    small: Term, large: Term, whole: Term, strict: bool, context: Context
+    small: Term, large: Term, whole: Term, order: Operator, context: Context
 ) -> list[Theorem]:
     function, low = whole.args
     part = INTEGRAL(function, low, low + 1)
     known = use("integral_above_part", context.establish, f=function, a=low, b=low + 1, u=whole)
-    return [known, context.establish((Lt if strict else Le)(small, part))]
+    return [known, context.establish(order(small, part))]
 
 
 def _below_series(total: Term, goal: Term, context: Context) -> Theorem:

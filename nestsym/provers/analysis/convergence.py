@@ -8,14 +8,13 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.limits import TENDS_TO
 from nestsym.kernel.language.logic import And, Eq, Not, between
 from nestsym.kernel.language.numbers import log
-from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, as_term
 from nestsym.provers.analysis import limits
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
 from nestsym.provers.analysis.equalities import same
-from nestsym.provers.analysis.limits import Approach, approach, behaviour, tends
+from nestsym.provers.analysis.limits import Approach, approach, behaviour, is_partial_sum, tends
 from nestsym.provers.analysis.normal_form import guessed_normal
 from nestsym.provers.analysis.signs import sign_of
 from nestsym.provers.analysis.splits import Split
@@ -102,11 +101,7 @@ def _diverges(sums: Term, context: Context) -> Theorem:
     """That partial sums tend to infinity, because their terms are not below a harmonic term."""
     tail = approach(sums, context)
     total = sums(tail.n)
-    if (
-        total.op is not SUM
-        or total.args[2] is not tail.n
-        or tail.n in total.args[0].free | total.args[1].free
-    ):
+    if not is_partial_sum(total, tail.n):
         raise ProofFailed("these are not the partial sums of a series")
     function, low, k = total.args
     found = behaviour(LAMBDA(k, k * function(k)), context)

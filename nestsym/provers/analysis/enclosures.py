@@ -7,17 +7,18 @@ from typing import NamedTuple
 from nestsym.kernel import rules
 from nestsym.kernel.language.calculus import INTEGRAL, INTEGRAL_FROM
 from nestsym.kernel.language.limits import SERIES
-from nestsym.kernel.language.logic import And, Eq, between
+from nestsym.kernel.language.logic import And, between
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
 from nestsym.kernel.values import Unknown
+from nestsym.provers.analysis.algebra import guessed_rewrite
 from nestsym.provers.analysis.context import Context
-from nestsym.provers.analysis.estimates import ball, bounds, is_computable, rational_ends
+from nestsym.provers.analysis.estimates import bounds, is_computable
 from nestsym.provers.analysis.integral_errors import integral_error, unbounded_error
 from nestsym.provers.analysis.series_errors import long_sum_error, series_error
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.steps import by_logic, right, use
+from nestsym.provers.steps import by_logic, use
 
 
 class Level(NamedTuple):
@@ -28,51 +29,44 @@ class Level(NamedTuple):
     bits: int
 
 
+# Many bits pay only for a series that converges fast, and such a one never needs the last level.
 _LEVELS = (Level(30, 64, 256), Level(400, 1_000, 2_048), Level(5_000, 8_000, 256))
 
 
 def by_enclosures(goal: Term, unknowns: list[Term], context: Context) -> Theorem:
     """A closed formula, from ever narrower bounds on the series and integrals in it."""
-    unknowns = [
-        term for term in unknowns if term.op not in (SUM, PRODUCT) or not is_computable(term)
-    ]
-    if goal.free or any(term.op not in _ERRORS for term in unknowns):
+    hard = [term for term in unknowns if term.op not in (SUM, PRODUCT) or not is_computable(term)]
+    if goal.free or any(term.op not in _ERRORS for term in hard):
         raise ProofFailed("there is no numerical bound for this")
-    names = {symbol(f"‹{place}"): term for place, term in enumerate(unknowns)}
-    general = right(rules.rewrite(goal, *(rules.assume(Eq(term, x)) for x, term in names.items())))
+    names = {symbol(f"‹{place}"): term for place, term in enumerate(hard)}
+    general = guessed_rewrite(goal, {term: x for x, term in names.items()})
     for level in _LEVELS:
-        bits = level.bits if all(term.op is SERIES for term in unknowns) else _LEVELS[0].bits
-        errors = (
-            _ERRORS[term.op](
-                term, level.terms if term.op in (SUM, SERIES) else level.pieces, context
-            )
-            for term in unknowns
-        )
-        known = [_between_numbers(error, bits) for error in errors]
-        box = {
-            x: (k.formula.args[0].args[0].value, k.formula.args[1].args[1].value)
-            for x, k in zip(names, known, strict=True)
-        }
+        bits = level.bits if all(term.op is SERIES for term in hard) else _LEVELS[0].bits
+        box, known = {}, []
+        for x, term in names.items():
+            count = level.terms if term.op in (SUM, SERIES) else level.pieces
+            box[x], between_them = _enclosure(_ERRORS[term.op](term, count, context), bits)
+            known.append(between_them)
         with suppress(Unknown):
-            return use(
-                rules.instantiate(rules.compute(general, box, bits=(2 * bits,)), names), *known
-            )
+            on_box = rules.compute(general, box, bits=(2 * bits,))
+            return use(rules.instantiate(on_box, names), *known)
     raise ProofFailed("the numerical bounds are too wide")
 
 
-def _between_numbers(error: Theorem, bits: int) -> Theorem:
-    """From |value - estimate| <= radius to rational bounds on the value."""
+def _enclosure(error: Theorem, bits: int) -> tuple[tuple[Fraction, Fraction], Theorem]:
+    """From |value - estimate| <= radius to rational bounds on the value, and their proof."""
     distance, radius = error.formula.args
     value, estimate = distance.args[0].args
-    middle, size = bounds(estimate, bits), ball(radius)
+    middle, size = bounds(estimate, bits), bounds(radius)
     if middle is None or size is None:
         raise ProofFailed("an estimate cannot be computed")
-    slack = max((rational_ends(size) or (0, 0))[1], middle[1] - middle[0], Fraction(1, 2**bits))
-    low, high = middle[0] - slack, middle[1] + slack
-    numbers = rules.compute(
-        And(abs(estimate - (low + high) / 2) <= high - low, radius <= 2 * slack), bits=(bits + 32,)
-    )
-    return by_logic(between(low - 5 * slack, value, high + 5 * slack), error, numbers)
+    slack = max(size[1], middle[1] - middle[0], Fraction(1, 2**bits))
+    centre = (middle[0] + middle[1]) / 2
+    # Twice the slack in each leaves room for the kernel's own rounding.
+    close = And(abs(estimate - centre) <= 2 * slack, radius <= 2 * slack)
+    low, high = centre - 4 * slack, centre + 4 * slack
+    numbers = rules.compute(close, bits=(bits + 32,))
+    return (low, high), by_logic(between(low, value, high), error, numbers)
 
 
 _ERRORS = {

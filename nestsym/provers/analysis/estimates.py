@@ -7,12 +7,12 @@ from flint import arb, ctx
 
 from nestsym.kernel import rules
 from nestsym.kernel.evaluation import Evaluation
-from nestsym.kernel.language.logic import FORALL, Eq, between
+from nestsym.kernel.language.logic import FORALL, between
 from nestsym.kernel.language.numbers import POW, ceil, cos, floor, sin
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import KernelError, Term, as_term, subterms
-from nestsym.provers.steps import right
+from nestsym.kernel.terms import KernelError, Term, TermLike, as_term, subterms
+from nestsym.provers.analysis.algebra import guessed_rewrite
 
 _LONGEST_RANGE = 60_000
 _LARGEST_BITS = 4096
@@ -78,8 +78,10 @@ def enclosed(term: Term, bits: int = 32) -> Theorem | None:
 
 def majorant(term: Term) -> Term:
     """A smooth term that may bound this one in size."""
-    nodes = list(subterms(term, under_binders=False))
-    waves = [n for n in nodes if n.op in (sin, cos) or (n.op is POW and n.args[0] is as_term(-1))]
-    steps = [Eq(node, abs(node.args[0]) + 1) for node in nodes if node.op in (floor, ceil)]
-    equations = (*(Eq(wave, 1) for wave in waves if wave.free), *steps)
-    return abs(right(rules.rewrite(term, *map(rules.assume, equations))))
+    larger: dict[Term, TermLike] = {}
+    for node in subterms(term, under_binders=False):
+        if node.op in (floor, ceil):
+            larger[node] = abs(node.args[0]) + 1
+        elif node.op in (sin, cos) or (node.op is POW and node.args[0] is as_term(-1)):
+            larger[node] = 1 if node.free else node
+    return abs(guessed_rewrite(term, larger))

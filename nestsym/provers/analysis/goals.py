@@ -114,8 +114,9 @@ def _by_form(goal: Term, context: Context) -> Theorem:
     if is_computable(goal):
         with suppress(Unknown):
             return rules.compute(goal)
-    if any(rules.alike(goal, known.formula) for known in context.known):
-        return rules.conclude(goal, *context.known)
+    for known in context.known:
+        if rules.alike(goal, known.formula):
+            return known
     if goal.op is AND:
         return _conjunction(goal, context)
     if goal.op is Implies:
@@ -202,9 +203,8 @@ def _by_values(goal: Term, context: Context) -> Theorem:
 
 def _without_values(goal: Term, context: Context) -> Theorem:
     failure: Exception = ProofFailed(f"could not show {as_text(goal)}")
-    for method in (
-        (by_induction,) if goal.op is Eq else (by_enclosures, by_comparison, by_induction)
-    ):
+    estimating = () if goal.op is Eq else (by_enclosures, by_comparison)
+    for method in (*estimating, by_induction):
         try:
             with suppress(ProofFailed, KernelError):
                 return method(goal, _unknowns(goal), context)

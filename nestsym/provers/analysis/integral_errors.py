@@ -41,6 +41,7 @@ def integral_error(integral: Term, pieces: int, context: Context) -> Theorem:
     function, low, high = integral.args
     with suppress(Unknown):
         return _error_in(_by_midpoints(integral, pieces, context))
+    # An end is singular: the pieces shrink towards it, and the last is only bounded.
     middle, depth = (low + high) / 2, min(2 * pieces.bit_length(), _MOST_HALVINGS)
     parts: list[Theorem] = []
     for end, law in ((low, "integral_dominated_start"), (high, "integral_dominated_end")):
@@ -59,12 +60,7 @@ def integral_error(integral: Term, pieces: int, context: Context) -> Theorem:
 
 def unbounded_error(integral: Term, pieces: int, context: Context) -> Theorem:
     function, low = integral.args
-    cuts = [as_term(max(round_up((bounds(low) or (0, 0))[1]), 0) + 1)]
-    for _ in range(2 * pieces.bit_length()):
-        left_over = bounds(abs(function(cuts[-1])) * cuts[-1] * pieces**2)
-        if len(cuts) > 2 and left_over is not None and left_over[1] < 1:
-            break
-        cuts.append(as_term(2 * cuts[-1].value))
+    cuts = _doublings(function, low, pieces)
     first = INTEGRAL(function, low, cuts[0])
     exists = context.establish(integrable(*first.args))
     parts = [joined(exists, integral_error(first, pieces, context))]
@@ -80,6 +76,17 @@ def unbounded_error(integral: Term, pieces: int, context: Context) -> Theorem:
     )
     estimate, radius = _estimate(_error_in(finite).formula)
     return by_logic(abs(integral - estimate) <= radius + right(tail), finite, tail)
+
+
+def _doublings(function: Term, low: Term, pieces: int) -> list[Term]:
+    """Cuts beyond `low`, until what is left seems below the error of the midpoint rule."""
+    cuts = [as_term(max(round_up((bounds(low) or (0, 0))[1]), 0) + 1)]
+    for _ in range(2 * pieces.bit_length()):
+        left_over = bounds(abs(function(cuts[-1])) * cuts[-1] * pieces**2)
+        if len(cuts) > 2 and left_over is not None and left_over[1] < 1:
+            break
+        cuts.append(as_term(2 * cuts[-1].value))
+    return cuts
 
 
 def _over(function: Term, first: Term, second: Term, in_order: bool) -> Term:
@@ -130,10 +137,8 @@ def _dominated(
     for power, weight, points in powers:
         size = larger * weight
         seen = [bounds(substitute(size, {x: point}), bits=256) for point in points]
-        if seen[0] is None or any(
-            found is not None and found[0] > 2 * seen[0][1] for found in seen
-        ):
-            continue
+        if seen[0] is None or any(found and found[0] > 2 * seen[0][1] for found in seen):
+            continue  # It still grows.
         bound = _rounded_up(3 * seen[0][1])
         with suppress(ProofFailed):
             steps = (

@@ -13,7 +13,7 @@ from nestsym.kernel.language.logic import AND, OR, RELATIONS, And, Eq, Implies, 
 from nestsym.kernel.language.numbers import IsInteger, binomial, factorial
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, REAL, KernelError, Sort, Term, subterms
+from nestsym.kernel.terms import INT, LAMBDA, KernelError, Sort, Term, subterms
 from nestsym.provers.analysis import shifts
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.context import Context, remembered
@@ -23,6 +23,7 @@ from nestsym.provers.analysis.known_limits import Oscillates
 from nestsym.provers.analysis.tails import Tail
 from nestsym.provers.analysis.values import value_in, variable_sort, with_value
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.limit_laws import limit_law
 from nestsym.provers.steps import by_logic, instance, joined, reflexive, refuting, right, use
 
 # How many terms of Taylor series to keep, if fewer leave leading terms that cancel.
@@ -138,15 +139,20 @@ def _consequences(formula: Term, found: Theorem, tail: Tail) -> Theorem:
     function, value = formula.args
     if found.formula.op is TENDS_TO_INFINITY:
         return joined(found, tail.law("infinity_no_limit", f=function(tail.n), a=value))
-    law = "limit_value_real" if tail.n.sort is REAL else "limit_value"
-    return joined(found, *(instance(law, f=function, a=a) for a in (value, value_in(found))))
+    laws = (limit_law("limit_value", tail.n, f=function, a=a) for a in (value, value_in(found)))
+    return joined(found, *laws)
+
+
+def is_partial_sum(term: Term, n: Term) -> bool:
+    """Whether a term is the sum up to n of a series."""
+    return term.op is SUM and term.args[2] is n and n not in term.args[0].free | term.args[1].free
 
 
 def deny_tends(formula: Term, context: Context) -> Theorem:
     function, value = formula.args
     tail = approach(function, context)
     body, supposed = function(tail.n), rules.assume(formula)
-    if body.op is SUM and body.args[2] is tail.n and tail.n not in body.args[0].free:
+    if is_partial_sum(body, tail.n):
         with suppress(ProofFailed):
             terms = deny_tends(TENDS_TO(body.args[0], 0), context)
             vanish = use("series_terms_vanish", supposed, f=body.args[0], N=body.args[1], a=value)

@@ -72,7 +72,7 @@ def _running_product(factor: Term, k: Term, low: Term, context: Context) -> Term
         if not part.mentions(k):
             continue
         ratio /= part**count
-        if any(atom is not k and k in atom.free for atom in part.atoms):
+        if part.functions_of(k):
             parts.append(power(_of_powers(part.term(), k, low, context), count))
             continue
         offsets = ((other, shift_between(part, other, k)) for other in classes)

@@ -73,7 +73,7 @@ def vanishing(equation: Theorem, expansion: Expansion) -> Theorem:
     if expansion.order or n.sort is not INT:
         return equation
     equation = then(equation, lambda term: normal(term, tail))
-    parts = similar_parts(ratio_of(right(equation), n), lambda x: n in x.free and x is not n)
+    parts = similar_parts(right(equation), n)
     pieces, names = [], []
     for coefficient, core in parts or ():
         pieces.append(coefficient.term() * core)

@@ -19,30 +19,29 @@ from nestsym.provers.analysis.estimates import ball, bounds, majorant, rational_
 from nestsym.provers.analysis.splits import Split
 from nestsym.provers.analysis.sums import restarted
 from nestsym.provers.analysis.sums_and_integrals import gap_to_integral
+from nestsym.provers.analysis.telescoping import later
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import by_logic, for_all, joined, use
 
+# Terms that fall by a smaller share than this at each step are taken to fall as a power.
 _GEOMETRIC_FALL = Fraction(1, 8)
 
 
 def _fall(size: Term, k: Term, start: int) -> Fraction | None:
-    """By what share a term falls from `start` to the next index."""
+    """By what share a term falls from `start` to the next index, if it plainly does."""
     here, following = (ball(substitute(size, {k: index})) for index in (start, start + 1))
-    found = (
-        None
-        if here is None or following is None or not here > 0
-        else rational_ends(1 - following / here)
-    )
+    if here is None or following is None or not here > 0:
+        return None
+    found = rational_ends(1 - following / here)
     return found[0] if found and found[0] > 0 else None
 
 
-def _tail_bounds(function: Term, k: Term, start: int) -> Iterator[Term]:
+def _tail_bounds(size: Term, fall: Fraction, k: Term, start: int) -> Iterator[Term]:
     """Terms that may fall by at least the size of each term of the series."""
-    size = majorant(function(k))
-    if fall := _fall(size, k, start):
-        if fall <= _GEOMETRIC_FALL and fall * start > 1:
-            yield round_up(2 / (fall * start - 1)) * k * size
-        yield round_up(4 / fall) * size
+    # The tail of k^-p is about k^(1 - p)/(p - 1), and fall * start is about p. Both have margins.
+    if fall <= _GEOMETRIC_FALL and fall * start > 1:
+        yield round_up(2 / (fall * start - 1)) * k * size
+    yield round_up(4 / fall) * size
 
 
 def _slow_series_error(series: Term, start: int, context: Context) -> Theorem:
@@ -67,32 +66,28 @@ def _with_head(total: Term, head: Term, error: Term, *premises: Theorem) -> Theo
 
 
 def series_error(series: Term, terms: int, context: Context) -> Theorem:
+    """|series - estimate| <= radius, by adding about this many terms and bounding the tail."""
     function, low = series.args
     k, first = context.variable(INT), bounds(low)
     if first is None:
         raise ProofFailed("the start of the series cannot be computed")
-    start = max(int(first[0]), 0) + terms
-    values = {"f": function, "N": low, "M": as_term(start)}
-    later = context.fixing(k, k >= start)
-    if (_fall(majorant(function(k)), k, start) or 1) <= _GEOMETRIC_FALL:
+    start, size = max(int(first[0]), 0) + terms, majorant(function(k))
+    fall = _fall(size, k, start)
+    if fall and fall <= _GEOMETRIC_FALL:
         with suppress(ProofFailed, Split, KernelError):
             return _slow_series_error(series, start, context)
-    for bound in _tail_bounds(function, k, start):
+    values = {"f": function, "N": low, "M": as_term(start)}
+    tail = context.fixing(k, k >= start)
+    for bound in _tail_bounds(size, fall, k, start) if fall else ():
         with suppress(ProofFailed, Split):
-            falls = at_most(abs(function(k)), bound - LAMBDA(k, bound)(k + 1), later)
-            each = joined(falls, later.prove(bound >= 0))
-            law = use(
-                "series_dominated_tail",
-                for_all(k, each, k >= start),
-                context.demand,
-                g=LAMBDA(k, bound),
-                **values,
-            )
+            falls = at_most(abs(function(k)), bound - later(bound, k), tail)
+            each = for_all(k, joined(falls, tail.prove(bound >= 0)), k >= start)
+            law = use("series_dominated_tail", each, context.demand, g=LAMBDA(k, bound), **values)
             return rules.conclude(law.formula.args[1], law)
 
     def hypothesis(goal: Term) -> Theorem:
         if goal.op is FORALL:
-            return for_all(k, alternates(goal.args[0](k).args[1], later), k >= start)
+            return for_all(k, alternates(goal.args[0](k).args[1], tail), k >= start)
         return context.establish(goal)
 
     law = use("series_alternating_tail", hypothesis, **values)

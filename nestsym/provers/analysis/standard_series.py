@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
+from itertools import chain
 from math import prod
 
 from nestsym.kernel.citations.series import HARMONIC_EXCESS, STANDARD_SERIES, Hypergeometric
@@ -18,6 +18,9 @@ from nestsym.provers.analysis.sums import growth_of, linear_factors, termwise
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.steps import use
 
+# The name of a citation, and values for its symbols.
+_Match = tuple[str, dict[str, Term]]
+
 
 @remembered
 def standard_limit(series: Term, context: Context) -> Theorem:
@@ -26,25 +29,24 @@ def standard_limit(series: Term, context: Context) -> Theorem:
     k = context.variable(INT)
     inner = context.fixing(k, k >= low)
     growth = growth_of(function, k, inner)
-    for name, values in _matches(growth, k):
-        if name.startswith("harmonic"):
-            start = Fraction(name.removeprefix("harmonic_"))
-            values["c"] = guessed_normal((k - values["N"] + start) * function(k), inner)
+    for name, values in chain(_harmonic(function(k), growth, k, inner), _convergent(growth, k)):
         with suppress(ProofFailed):
             return use(name, termwise(context), f=function, **values)
     raise ProofFailed("the series is not a standard one")
 
 
-def _matches(growth: Ratio, k: Term) -> Iterator[tuple[str, dict[str, Term]]]:
+def _harmonic(summand: Term, growth: Ratio, k: Term, inner: Context) -> Iterator[_Match]:
     multiplier, above, below = linear_factors(growth, k)
-    if (
-        multiplier.number == 1
-        and len(above) == len(below) == 1
-        and (below[0] - above[0]).number == 1
-    ):
-        for offset in HARMONIC_EXCESS:
-            if (start := (-above[0] + offset).term()).sort is INT:
-                yield f"harmonic_{offset}", {"N": start}
+    if multiplier.number != 1 or not len(above) == len(below) == 1:
+        return
+    for offset in HARMONIC_EXCESS if (below[0] - above[0]).number == 1 else ():
+        if (start := (-above[0] + offset).term()).sort is INT:
+            constant = guessed_normal((k - start + offset) * summand, inner)
+            yield f"harmonic_{offset}", {"N": start, "c": constant}
+
+
+def _convergent(growth: Ratio, k: Term) -> Iterator[_Match]:
+    _, above, below = linear_factors(growth, k)
     for name, series in STANDARD_SERIES.items():
         if (len(above), len(below)) == (len(series.above), len(series.below)):
             for first in (-shift + series.below[0] for shift in below):
@@ -68,6 +70,7 @@ def _fitted(series: Hypergeometric, growth: Ratio, k: Term, start: Ratio) -> dic
     scaled = multiplier / ratio_of(substitute(pattern, {argument: 1})).term()
     if not pattern.free:
         return values if scaled.number == 1 else None
+    # What is left is a series in x^2.
     content, factors = scaled.factors()
     if content < 0:
         return None

@@ -1,6 +1,5 @@
 """Finite sums with symbolic ends, reduced by telescoping and the binomial theorem."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from nestsym.kernel import rules
@@ -28,6 +27,7 @@ from nestsym.provers.steps import (
     chained,
     for_all,
     instance,
+    reflexive,
     right,
     then,
     use,
@@ -161,21 +161,19 @@ def growth_of(function: Term, k: Term, context: Context) -> Ratio:
     return ratio_of(growth, k)
 
 
-def _binomial_forms(total: Term, context: Context) -> Iterator[dict[str, Term]]:
+def _binomial_sum(total: Term, context: Context) -> Theorem:
+    """The terms of (1 + x)^m have the ratio -x (k - m)/(k + 1). A few may be missing at an end."""
+    function, low, high = total.args
     k, inner = index_of(total, context)
-    multiplier, above, below = linear_factors(growth_of(total.args[0], k, inner), k)
+    multiplier, above, below = linear_factors(growth_of(function, k, inner), k)
     if len(above) == len(below) == 1:
         start, end = (-below[0] + 1).term(), (-above[0]).term()
-        offsets = (literal(start - total.args[1]), literal(end - total.args[2]))
+        offsets = (literal(start - low), literal(end - high))
         if start.sort is end.sort is INT and None not in offsets:
-            yield {"N": start, "m": collected(end - start), "x": (-multiplier).term()}
-
-
-def _binomial_sum(total: Term, context: Context) -> Theorem:
-    for values in _binomial_forms(total, context):
-        whole = use("binomial_theorem", termwise(context), f=total.args[0], **values)
-        gap = normal(total - whole.formula.args[0], context)
-        return by_logic(Eq(total, right(whole) + right(gap)), whole, gap)
+            values = {"N": start, "m": collected(end - start), "x": (-multiplier).term()}
+            whole = use("binomial_theorem", termwise(context), f=function, **values)
+            gap = normal(total - whole.formula.args[0], context)
+            return by_logic(Eq(total, right(whole) + right(gap)), whole, gap)
     raise ProofFailed("the sum has no closed form that is known")
 
 
@@ -184,7 +182,7 @@ def restarted(total: Term, start: Term, context: Context) -> Theorem:
     function, low, high = total.args
     law = range_lemmas.sum_split.theorem
     if rules.alike(low, start):
-        return rules.rewrite(total)
+        return reflexive(total)
     if context.holds(low <= start):
         return use(law, context.demand, f=function, a=low, s=start - 1, b=high)
     split = use(law, context.demand, f=function, a=start, s=low - 1, b=high)

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from nestsym.kernel import rules
-from nestsym.kernel.language.logic import Eq, between
+from nestsym.kernel.language.logic import between
 from nestsym.kernel.language.ranges import SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, REAL, Term, as_term
+from nestsym.provers.analysis.algebra import guessed_rewrite
 from nestsym.provers.analysis.antiderivatives import primitive_of
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.derivatives import derivative
@@ -22,7 +22,7 @@ from nestsym.provers.steps import by_logic, for_all, joined, right, use
 def at_real(function: Term, value: Term) -> Term:
     """The body of a sequence's lambda at a real number."""
     index, body = function.args
-    return right(rules.rewrite(body, rules.assume(Eq(index, value))))
+    return guessed_rewrite(body, {index: value})
 
 
 def gap_to_integral(total: Term, order: int, context: Context) -> Theorem:

@@ -27,6 +27,7 @@ def by_sympy(integrand: Term, x: Term, positive: frozenset[Term]) -> Term:
     except Exception as failure:  # SymPy gives up with exceptions of many kinds.
         raise ProofFailed("no antiderivative was found") from failure
     found = found.replace(sympy.Piecewise, lambda *pieces: _generic(pieces))
+    # SymPy's floors join the branches of a tangent; here the interval is cut instead.
     found = found.replace(sympy.floor, lambda _: sympy.S.Zero)
     found = found.replace(sympy.asin, lambda u: 2 * sympy.atan(u / (1 + sympy.sqrt(1 - u**2))))
     found = found.rewrite([sympy.asinh, sympy.acosh, sympy.atanh], sympy.log)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from nestsym.kernel.canonical import linear_parts
 from nestsym.kernel.language.numbers import cos, sin
-from nestsym.kernel.terms import Term, as_term, substitute
+from nestsym.kernel.terms import KernelError, Term, as_term, substitute
 from nestsym.provers.analysis.algebra import Field, Ratio, ratio_of, similar_parts
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.gosper import shift_between, telescoped
 from nestsym.provers.analysis.normal_form import guessed_normal
-from nestsym.provers.equations import balanced_sum, vanishes
+from nestsym.provers.equations import balanced_sum
 
 _FURTHEST_SHIFT = 3
 
@@ -29,16 +29,16 @@ def later(term: Term, k: Term, step: int = 1) -> Term:
 
 def rational_quotient(above: Term, below: Term, k: Term, context: Context) -> Term | None:
     """above/below, if that is a rational function of k."""
-    if vanishes(below):
+    try:
+        quotient = guessed_normal(above / below, context)
+    except KernelError:  # The divisor is zero, perhaps only in its normal form.
         return None
-    quotient = guessed_normal(above / below, context)
-    return None if any(k in a.free and a is not k for a in ratio_of(quotient).atoms) else quotient
+    return None if ratio_of(quotient).functions_of(k) else quotient
 
 
 def plan_for(summand: Term, k: Term, context: Context, like: Term | None = None) -> Plan:
     """With `like`, the only residue to aim for is that one."""
-    whole = ratio_of(guessed_normal(summand, context), k)
-    parts = similar_parts(whole, lambda atom: k in atom.free and atom is not k)
+    parts = similar_parts(guessed_normal(summand, context), k)
     plan, others = Plan(), []
     if parts is None:
         others = [factor * part for part, factor in linear_parts(summand).items()]
@@ -67,6 +67,7 @@ def _of_wave(summand: Term, k: Term, context: Context) -> Term | None:
 def _hypergeometric(
     coefficient: Term, core: Term, k: Term, context: Context, like: Term | None, plan: Plan
 ) -> bool:
+    """Add a part of the summand to the plan by Gosper's algorithm, and say whether that worked."""
     growth = rational_quotient(later(core, k), core, k, context)
     if growth is None:
         return False
@@ -121,10 +122,8 @@ def _shifted_together(parts: Sequence[Term], k: Term, context: Context, plan: Pl
     for part in parts:
         steps = range(-_FURTHEST_SHIFT, _FURTHEST_SHIFT + 1)
         pairs = ((other, step) for other in moved for step in steps)
-        aligning = (
-            s for o, s in pairs if rational_quotient(later(part, k, s), o, k, context) is not None
-        )
-        step = next(aligning, 0)
+        quotients = ((s, rational_quotient(later(part, k, s), o, k, context)) for o, s in pairs)
+        step = next((s for s, quotient in quotients if quotient is not None), 0)
         plan.potentials += [-later(part, k, s) for s in range(step)]
         plan.potentials += [later(part, k, s) for s in range(step, 0)]
         moved.append(later(part, k, step))
