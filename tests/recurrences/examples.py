@@ -21,6 +21,7 @@ from nestsym.claims.api import (
     define,
     exp,
     factorial,
+    floor,
     integers,
     log,
     reals,
@@ -55,6 +56,7 @@ def always(name, statement, *given, start=0):
 
 hanoi = first_order(1, 2 * x(n) + 1, first=1)
 always("hanoi", Eq(hanoi(n), 2**n - 1), start=1)
+always("hanoi-later", Eq(hanoi(n), 2**n - 1), n >= floor(sqrt(10)), start=1)
 always("false-hanoi", Eq(hanoi(n), n**2 - n + 1), start=1)
 always("undefined-before-start", Eq(hanoi(n), 2**n - 1))
 Claim("hanoi-grows", TendsToInfinity(hanoi(n), n))

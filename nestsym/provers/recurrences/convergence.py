@@ -6,44 +6,47 @@ from fractions import Fraction
 from functools import partial
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.limits import LIMIT, TENDS_TO, Converges, Eventually, TendsTo
+from nestsym.kernel.language.limits import LIMIT, TENDS_TO, Converges, TendsTo
 from nestsym.kernel.language.logic import Eq, Ge, Le, conjuncts
 from nestsym.kernel.language.numbers import ABS, ADD, DIV, MUL, SUB
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import LAMBDA, Term, as_term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
-from nestsym.provers.analysis.derivatives import differentiate
+from nestsym.provers.analysis.algebra import guessed_rewrite
+from nestsym.provers.analysis.derivatives import derivative_at
 from nestsym.provers.analysis.inequalities import ORDERINGS, ascending
 from nestsym.provers.analysis.values import with_value
-from nestsym.provers.core import ProofFailed, exhibit
+from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.limit_lemmas import limits_agree
 from nestsym.provers.recurrences import lemmas
 from nestsym.provers.recurrences.induction import FAILURES, Findings
-from nestsym.provers.recurrences.invariants import learn_bounds, learn_signs, solution, value_tracks
+from nestsym.provers.recurrences.invariants import learn_bounds, learn_signs, solution
+from nestsym.provers.recurrences.lemmas import eventually
 from nestsym.provers.recurrences.proposals import fixed_points
-from nestsym.provers.recurrences.tracks import Track, as_call, calls, has_definitions, spelled_out
+from nestsym.provers.recurrences.tracks import (
+    Track,
+    as_call,
+    calls,
+    has_definitions,
+    spelled_out,
+    value_tracks,
+)
 from nestsym.provers.recurrences.windows import Invariant, Window
 from nestsym.provers.search import prove_elementary, prove_under
-from nestsym.provers.steps import by_logic, for_all, instance, right, use
+from nestsym.provers.steps import by_logic, instance, right, use
 
-_LAWS = {ADD: "limit_add", SUB: "limit_sub", MUL: "limit_mul", DIV: "limit_div"}
+# A contraction is looked for at these rates: everywhere, and then within these distances.
 _RATES = (Fraction(1, 2), Fraction(3, 4), Fraction(9, 10), Fraction(99, 100))
 _RADII = (Fraction(1, 10), Fraction(1, 1000))
+# Within how many steps a sequence must become monotone, or come near its limit.
 _LATEST_TURN, _LATEST_ARRIVAL = 3, 60
-
-
-def eventually(theorem: Theorem, k: Term, start: Term) -> Theorem:
-    """From a proof that assumes `k >= start`."""
-    law = instance("eventually_means", P=LAMBDA(k, theorem.formula))
-    some = exhibit(right(law), start, for_all(k, theorem, k >= start))
-    return by_logic(Eventually(theorem.formula, k), law, some)
 
 
 def _late(findings: Findings, formula: Term) -> Theorem:
     """That a formula in k holds eventually, as the steps and the invariants show directly."""
     k = findings.k
-    starts = [int(i.start.value) for i in findings.invariants if not i.start.free]
+    starts = [i.first for i in findings.invariants if i.first is not None]
     starts += [track.first_step for track in value_tracks(formula)]
     lowest = min([0, *(call.offset for call in calls(formula))])
     start = as_term(max(starts, default=0) - lowest)
@@ -55,7 +58,7 @@ def closed_tail(findings: Findings, function: Term) -> Theorem:
     """That the function eventually equals a formula without definitions."""
     k = findings.k
     body = spelled_out(function(k))
-    values = []
+    values = {}
     for track in reversed(value_tracks(body)):
         solution(findings, track)
     for call in calls(body):
@@ -63,8 +66,8 @@ def closed_tail(findings: Findings, function: Term) -> Theorem:
             solved = solution(findings, call.track)
             if solved is None:
                 raise ProofFailed(f"found no closed form for {as_text(call.term)}")
-            values.append(rules.assume(substitute(solved.formula, {k: call.index})))
-    return findings.record(_late(findings, Eq(function(k), right(rules.rewrite(body, *values)))))
+            values[call.term] = substitute(solved.formula.args[1], {k: call.index})
+    return findings.record(_late(findings, Eq(function(k), guessed_rewrite(body, values))))
 
 
 def tail_sides(tail: Theorem) -> tuple[Term, Term]:
@@ -101,10 +104,10 @@ def limit_of(findings: Findings, body: Term) -> Theorem:
     varying = [arg for arg in body.args if k in arg.free]
     if call or any(arg.op is LAMBDA for arg in varying):
         raise ProofFailed(f"found no limit for {as_text(body)}")
-    if body.op in _LAWS:
+    if body.op in (ADD, SUB, MUL, DIV):
         first, second = (limit_of(findings, arg) for arg in body.args)
         (f, a), (g, b) = first.formula.args, second.formula.args
-        return use(_LAWS[body.op], first, second, prove, f=f, g=g, a=a, b=b)
+        return use(f"limit_{body.op.name}", first, second, prove, f=f, g=g, a=a, b=b)
     if len(varying) > 1:
         raise ProofFailed(f"found no limit for {as_text(body)}")
     inner = limit_of(findings, varying[0])
@@ -112,11 +115,9 @@ def limit_of(findings: Findings, body: Term) -> Theorem:
     if body.op is ABS:
         return use(lemmas.limit_of_abs.theorem, inner, f=f, a=a)
     x = fresh(symbol("x"), body, a)
-    outer = body.op(*(x if arg is varying[0] else arg for arg in body.args))
-    smooth = rules.instantiate(differentiate(outer, x).theorem, {x: a})
-    smooth = use(smooth, prove)
-    values = {"f": f, "F": LAMBDA(x, outer), "a": a, "b": smooth.formula.args[2]}
-    return use("limit_continuous", inner, smooth, **values)
+    outer = LAMBDA(x, body.op(*(x if arg is varying[0] else arg for arg in body.args)))
+    smooth = derivative_at(outer, a)
+    return use("limit_continuous", inner, smooth.given(prove), f=f, F=outer, a=a, b=smooth.slope)
 
 
 def likely_limits(findings: Findings, track: Track) -> list[Term]:
@@ -127,9 +128,9 @@ def likely_limits(findings: Findings, track: Track) -> list[Term]:
 def _track_limit(findings: Findings, track: Track) -> Theorem:
     term = track(findings.k)
     if term not in findings.limits:
-        if term in findings.tried:
+        if term in findings.sought:
             raise ProofFailed(f"found no limit for {as_text(term)}")
-        findings.tried.add(term)
+        findings.sought.add(term)
         tracks = value_tracks(term)
         learn_signs(findings, tracks, term)
         learn_bounds(findings, tracks, term)
@@ -209,21 +210,27 @@ def _at_fixed_point(findings: Findings, track: Track, tends: Theorem) -> Theorem
 def _by_contraction(findings: Findings, track: Track) -> Theorem | None:
     k, first = findings.k, track.first
     for value in likely_limits(findings, track):
-        distance = abs(track(k) - value)
-        for radius in (None, *_RADII):
-            if radius is not None:
-                near = distance <= radius
-                start = findings.runs.holds_from(near, k, first, first + _LATEST_ARRIVAL)
-                if track(0).free or start is None or not findings.attempt(near, start):
-                    continue
-            for rate in _RATES:
-                shrinks = abs(track(k + 1) - value) <= rate * distance
-                if findings.runs.holds_from(shrinks, k, first, first + _LATEST_ARRIVAL) is not None:
-                    with suppress(*FAILURES):
-                        premise = findings.record(_late(findings, shrinks))
-                        values = {"f": LAMBDA(k, track(k)), "a": value, "q": as_term(rate)}
-                        tends = use(lemmas.contracts.theorem, premise, rules.compute, **values)
-                        return findings.record(tends, lemmas.contracts)
+        if tends := _contracting(findings, track, value):
+            return tends
+        for radius in () if track(0).free else _RADII:
+            near = abs(track(k) - value) <= radius
+            start = findings.runs.holds_from(near, k, first, first + _LATEST_ARRIVAL)
+            arrives = start is not None and findings.attempt(near, start)
+            if arrives and (tends := _contracting(findings, track, value)):
+                return tends
+    return None
+
+
+def _contracting(findings: Findings, track: Track, value: Term) -> Theorem | None:
+    k, first = findings.k, track.first
+    for rate in _RATES:
+        shrinks = abs(track(k + 1) - value) <= rate * abs(track(k) - value)
+        if findings.runs.holds_from(shrinks, k, first, first + _LATEST_ARRIVAL) is not None:
+            with suppress(*FAILURES):
+                premise = findings.record(_late(findings, shrinks))
+                values = {"f": LAMBDA(k, track(k)), "a": value, "q": as_term(rate)}
+                tends = use(lemmas.contracts.theorem, premise, rules.compute, **values)
+                return findings.record(tends, lemmas.contracts)
     return None
 
 

@@ -1,6 +1,5 @@
 """A formula about recurrences, taken apart into inductions and limits."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 from nestsym.kernel import rules
@@ -18,13 +17,14 @@ from nestsym.kernel.language.logic import (
     provided,
 )
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, as_term, fresh, subterms
+from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, as_term, subterms
 from nestsym.notation.text import as_text
 from nestsym.provers.analysis.inequalities import lower_bounds
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences.induction import FAILURES, Findings
 from nestsym.provers.recurrences.invariants import strengthenings
+from nestsym.provers.recurrences.lemmas import eventually
 from nestsym.provers.recurrences.tracks import (
     as_call,
     calls,
@@ -50,7 +50,7 @@ def prove(findings: Findings, goal: Term) -> Theorem:
     if goal.op is AND:
         return _conjunction(findings, goal)
     if goal.op in (FORALL, Implies):
-        return within(findings, goal, prove)
+        return findings.within(goal, prove)
     if is_abbreviation(goal):
         meaning = rules.unfold(goal)
         return backward(meaning, prove(findings, right(meaning)))
@@ -66,20 +66,10 @@ def prove(findings: Findings, goal: Term) -> Theorem:
         for part in reversed(goal.args):
             with suppress(*FAILURES):
                 return by_logic(goal, prove(findings, part))
+    # This loads SymPy, which a plain induction does without.
     from nestsym.provers.recurrences.limits import prove_about_limits
 
     return prove_about_limits(findings, goal)
-
-
-def within(findings: Findings, goal: Term, method: Callable[[Findings, Term], Theorem]) -> Theorem:
-    """A quantified formula or an implication, in a sub-proof of its own."""
-    renamed = goal
-    if goal.op is FORALL:
-        variable = fresh(goal.args[0].args[0], goal, *findings.context)
-        renamed = FORALL(LAMBDA(variable, goal.args[0](variable)))
-    with findings.proof.show(renamed) as inner:
-        inner.by(method(Findings(inner, findings), inner.goal))
-    return rules.conclude(goal, inner.fact().theorem)
 
 
 def _is_about_values(formula: Term) -> bool:
@@ -130,7 +120,8 @@ def _by_induction(findings: Findings, goal: Term, n: Term, start: Term) -> Theor
     involved = [known for known in findings.known if n in known.formula.free]
     fixed = [known for known in findings.known if known not in involved]
     conditions = TRUE
-    for known in involved:
+    # Another lower bound would only keep the claim at n from being used for n + 1.
+    for known in (known for known in involved if not list(lower_bounds(n, [known]))):
         try:
             by_logic(known.formula, *fixed, *assumed(n >= start))
         except FAILURES:
@@ -155,8 +146,6 @@ def _is_defined(findings: Findings, goal: Term) -> Theorem:
 
 
 def _eventually(findings: Findings, holds: Term) -> Theorem:
-    from nestsym.provers.recurrences.convergence import eventually
-
     k = findings.k
     formula = holds(k)
     first = max((call.track.first - call.offset for call in calls(formula)), default=0)

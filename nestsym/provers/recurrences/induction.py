@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import collected
 from nestsym.kernel.definitions import Definition
-from nestsym.kernel.language.logic import AND, And, Eq, ForAll, conjuncts
+from nestsym.kernel.language.logic import AND, FORALL, And, Eq, ForAll, conjuncts
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, as_term, fresh, substitute, symbol
+from nestsym.kernel.terms import (
+    INT,
+    LAMBDA,
+    NUMBER,
+    KernelError,
+    Term,
+    as_term,
+    fresh,
+    substitute,
+    subterms,
+    symbol,
+)
 from nestsym.notation.text import as_text
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.proof import Proof, Reason, Step
 from nestsym.provers.recurrences.runs import Runs
 from nestsym.provers.recurrences.tracks import calls, tracks_behind
-from nestsym.provers.recurrences.windows import Invariant, Window, is_equation
+from nestsym.provers.recurrences.windows import Invariant, Window
 from nestsym.provers.steps import backward, by_logic, for_all
 
 FAILURES = (ProofFailed, KernelError)
@@ -38,14 +49,16 @@ class Findings:
         self.known: list[Theorem] = [*(outer.known if outer else ())]
         self.known += [step.theorem for step in proof.hypotheses]
         self.invariants: list[Invariant] = [*(outer.invariants if outer else ())]
-        self.tried: set[object] = set()
+        # Comparisons with whether they were strict, and terms whose limit has been looked for.
+        self.guessed: set[tuple[Term, bool]] = set()
+        self.sought: set[Term] = set()
         self.limits: dict[Term, Theorem] = {}
         self._steps: dict[Invariant, Step] = dict(outer._steps) if outer else {}
         self._attempts: dict[tuple[object, ...], tuple[Theorem, Window] | None] = {}
-        self.context: list[Term] = [*(outer.context if outer else ()), proof.goal, *proof.fixed]
-        self.context += [known.formula for known in self.known]
+        self._context: list[Term] = [*(outer._context if outer else ()), proof.goal, *proof.fixed]
+        self._context += [known.formula for known in self.known]
         # The index of the invariants that the search itself thinks of.
-        self.k = fresh(symbol("k", INT), *self.context)
+        self.k = fresh(symbol("k", INT), *self._context)
 
     @cached_property
     def runs(self) -> Runs:
@@ -54,6 +67,16 @@ class Findings:
     def record(self, theorem: Theorem, *reasons: Reason) -> Theorem:
         self.proof.record(theorem, reasons=reasons)
         return theorem
+
+    def within(self, goal: Term, method: Callable[[Findings, Term], Theorem]) -> Theorem:
+        """A quantified formula or an implication, in a sub-proof of its own."""
+        renamed = goal
+        if goal.op is FORALL:
+            variable = fresh(goal.args[0].args[0], goal, *self._context)
+            renamed = FORALL(LAMBDA(variable, goal.args[0](variable)))
+        with self.proof.show(renamed) as inner:
+            inner.by(method(Findings(inner, self), inner.goal))
+        return rules.conclude(goal, inner.fact().theorem)
 
     def directly(self, goal: Term) -> Theorem:
         """A goal from the steps and the invariants so far, without induction."""
@@ -76,7 +99,7 @@ class Findings:
     def attempt(self, formula: Term, start: int) -> Invariant | None:
         """Like `establish`, for a formula in `k` that may well fail."""
         for invariant in self.invariants:
-            if invariant.formula is formula and invariant.start.value == start:
+            if invariant.formula is formula and invariant.first == start:
                 return invariant
         with suppress(*FAILURES):
             return self.establish(formula, self.k, as_term(start))
@@ -86,12 +109,13 @@ class Findings:
         """How many first values to check apart, and how many values the hypothesis spans."""
         tracks = tracks_behind(formula)
         # A product of linear sequences obeys a longer recurrence than its factors do.
-        widest = sum(t.order for t in tracks if not t.is_predicate) + is_equation(formula)
+        is_equation = any(part.op is Eq for part in subterms(formula, under_binders=False))
+        widest = sum(t.order for t in tracks if not t.is_predicate) + is_equation
         widths = range(min(max([widest, *(track.order for track in tracks)]), _WIDEST) + 1)
         delays = {0, 1}
         if start.op is NUMBER:
             lowest = int(start.value) + min((call.offset for call in calls(formula)), default=0)
-            starts = [int(i.start.value) for i in self.invariants if i.start.op is NUMBER]
+            starts = [i.first for i in self.invariants if i.first is not None]
             starts += [t.first_step - t.order for t in tracks if not t.is_predicate]
             delays |= {later - lowest for later in starts if later > lowest}
         return ((delay, width) for delay in sorted(delays) for width in widths)

@@ -1,4 +1,7 @@
-"""What a goal's induction may lack: signs, bounds and closed forms, guessed and then proved."""
+"""What a goal's induction may lack: signs, bounds and closed forms, guessed and then proved.
+
+The proposals load SymPy, so they are imported only once signs have not been enough.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -7,16 +10,12 @@ from nestsym.kernel.definitions import Definition
 from nestsym.kernel.language.logic import RELATIONS, And, Eq, Ge, Gt, Le, Lt
 from nestsym.kernel.terms import Term, as_term, substitute, subterms
 from nestsym.provers.recurrences.induction import FAILURES, Findings
-from nestsym.provers.recurrences.tracks import INDEX, Track, calls, tracks_behind
+from nestsym.provers.recurrences.tracks import INDEX, Track, calls, value_tracks
 from nestsym.provers.recurrences.windows import Invariant
 from nestsym.provers.steps import right
 
 # An invariant often holds only once the first steps are taken, as Heron's lower bound does.
 _MOST_DELAY = 2
-
-
-def value_tracks(term: Term) -> list[Track]:
-    return [track for track in tracks_behind(term) if not track.is_predicate]
 
 
 def strengthenings(findings: Findings, goal: Term) -> Iterator[None]:
@@ -79,8 +78,8 @@ def _learn(
         for relation in (Gt, Lt, Ge, Le) if strict else (Ge, Le):
             guess = relation(*pair)
             start = findings.runs.holds_from(guess, findings.k, first, first + _MOST_DELAY)
-            if start is not None and (guess, strict) not in findings.tried:
-                findings.tried.add((guess, strict))
+            if start is not None and (guess, strict) not in findings.guessed:
+                findings.guessed.add((guess, strict))
                 starts[guess] = start
     width = max([1, *(track.order for track in tracks)])
     for start in sorted(set(starts.values())):
@@ -91,7 +90,7 @@ def _learn(
 
 def _is_known(findings: Findings, guess: Term, start: int, others: Sequence[Term]) -> bool:
     stricter = {Ge: Gt, Le: Lt}.get(guess.op, guess.op)(*guess.args)
-    earlier = (i for i in findings.invariants if not i.start.free and i.start.value <= start)
+    earlier = (i for i in findings.invariants if i.first is not None and i.first <= start)
     proved = {node for invariant in earlier for node in subterms(invariant.formula)}
     return bool(proved & {guess, stricter}) or (stricter is not guess and stricter in others)
 

@@ -10,14 +10,23 @@ from nestsym.kernel.language.limits import (
     TendsTo,
 )
 from nestsym.kernel.language.logic import And, Eq, Exists, ForAll, Not
+from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, symbol
+from nestsym.provers.core import exhibit
 from nestsym.provers.limit_lemmas import a, b, f, g, n, same_tail
 from nestsym.provers.proof import Proof, Reason, Step, at, lemma
-from nestsym.provers.steps import by_logic, right
+from nestsym.provers.steps import by_logic, for_all, instance, right
 
 q = symbol("q")
 m, N, M = (symbol(name, INT) for name in "mNM")
 _CONVERGES = TENDS_TO(f, LIMIT(f))
+
+
+def eventually(theorem: Theorem, k: Term, start: Term) -> Theorem:
+    """From a proof that assumes `k >= start`."""
+    law = instance("eventually_means", P=LAMBDA(k, theorem.formula))
+    some = exhibit(right(law), start, for_all(k, theorem, k >= start))
+    return by_logic(Eventually(theorem.formula, k), law, some)
 
 
 def _from_some_index(proof: Proof, start: Term, formula: Term) -> Step:

@@ -15,9 +15,10 @@ from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, Term, subterms
 from nestsym.notation.text import as_text
+from nestsym.provers.analysis.algebra import guessed_rewrite
 from nestsym.provers.analysis.values import with_value
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.recurrences import goals, lemmas
+from nestsym.provers.recurrences import lemmas
 from nestsym.provers.recurrences.convergence import (
     about_values_of_limits,
     carried,
@@ -28,8 +29,7 @@ from nestsym.provers.recurrences.convergence import (
     tail_sides,
 )
 from nestsym.provers.recurrences.induction import FAILURES, Findings
-from nestsym.provers.recurrences.invariants import value_tracks
-from nestsym.provers.recurrences.tracks import has_definitions
+from nestsym.provers.recurrences.tracks import has_definitions, value_tracks
 from nestsym.provers.search import prove_elementary, prove_under
 from nestsym.provers.steps import backward, by_logic, instance, refuting, right, use
 
@@ -93,11 +93,11 @@ def _by_cases(findings: Findings, body: Term) -> Theorem:
     for track in value_tracks(body):
         for value in likely_limits(findings, track) if track(0).free else ():
             start = right(track.starting_value(track.first))
-            limit = right(rules.rewrite(body, rules.assume(Eq(track(findings.k), value))))
+            limit = guessed_rewrite(body, {track(findings.k): value})
             if findings.k not in limit.free:
                 goal = TENDS_TO(LAMBDA(findings.k, body), limit)
                 cases = (start <= value, start >= value)
-                proofs = [goals.within(findings, case >> goal, _in_one_case) for case in cases]
+                proofs = [findings.within(case >> goal, _in_one_case) for case in cases]
                 return by_logic(goal, *proofs)
     raise ProofFailed("there are no cases to tell apart")
 

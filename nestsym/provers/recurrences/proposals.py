@@ -60,7 +60,23 @@ def _step(track: Track, unknown: dict[Track, Any]) -> Any:
     return _expression(track.step, values)
 
 
+def _is_worth_solving(weights: list[Any]) -> bool:
+    """Whether the solution may need no more than square roots, and no gamma function.
+
+    The kernel can use no other, and SymPy is very slow to find those.
+    """
+    if any(weight.has(_n) for weight in weights):
+        factors = (f for weight in weights for f in sympy.Mul.make_args(sympy.factor(weight)))
+        return all(factor.free_symbols == {_n} for factor in factors if factor.has(_n))
+    root = sympy.Dummy()
+    polynomial = sympy.together(sum(weight * root**lead for lead, weight in enumerate(weights)))
+    factors = sympy.Poly(sympy.numer(polynomial), root).factor_list()[1]
+    return all(f.degree() <= 2 or (f.degree() == 4 and f.deflate()[0] != (1,)) for f, _ in factors)
+
+
 def _by_rsolve(track: Track, gap: Any, x: Any, start: int, order: int) -> Any:
+    if not _is_worth_solving([gap.coeff(x(_n + lead)) for lead in range(order + 1)]):
+        raise NotImplementedError
     starts = {x(index): _value(track, index) for index in range(start, start + order)}
     solution = sympy.rsolve(gap, x(_n), starts)
     if solution is None:
@@ -125,9 +141,9 @@ def closed_form(track: Track) -> Term | None:
 def fixed_points(track: Track) -> list[Term]:
     """The values that the step leaves as they are, if it calls only its own track."""
     x, found = sympy.Dummy(real=True), []
-    step = _expression(track.step, dict.fromkeys(calls(track.step), x))
-    if all(call.track == track for call in calls(track.step)) and not step.has(_n):
-        with suppress(*_NO_ANSWER):
+    with suppress(*_NO_ANSWER):
+        step = _expression(track.step, dict.fromkeys(calls(track.step), x))
+        if all(call.track == track for call in calls(track.step)) and not step.has(_n):
             for root in sympy.solve(step - x, x, check=False, cubics=False, quartics=False):
                 with suppress(KernelError):
                     found.append(_term(root, track))

@@ -1,6 +1,6 @@
 """Sequences run for a while at a few values of their parameters, to see what is worth proving."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -13,10 +13,11 @@ from nestsym.kernel.verdicts import Statement
 from nestsym.provers.witnesses.sampling import Sampler
 from nestsym.provers.witnesses.trials import Point, Trials, number_of
 
-BITS = 256
-LENGTH = 12
+_BITS = 256
+# How far past its latest possible start a formula is tried.
+_LOOK_AHEAD = 12
 _SIMPLE_POINTS, _RANDOM_POINTS = 6, 8
-_STEPS_PER_VALUE = 100_000
+_SAMPLING_STEPS, _STEPS_PER_VALUE = 3_000, 100_000
 
 
 class Run(Evaluation):
@@ -30,7 +31,7 @@ class Run(Evaluation):
 
     def apply(self, op: Operator, values: list[Any]) -> Any:
         value = super().apply(op, values)
-        return arb(value) if isinstance(value, fmpq) and value.height_bits() > 8 * BITS else value
+        return arb(value) if isinstance(value, fmpq) and value.height_bits() > 8 * _BITS else value
 
     def at(self, term: Term, n: Term, index: int) -> Any:
         return self.of(term, {n: fmpq(index)})
@@ -39,7 +40,7 @@ class Run(Evaluation):
         """The term's value, or None if evaluation cannot tell."""
         self.steps_left = _STEPS_PER_VALUE
         try:
-            with ctx.workprec(BITS):
+            with ctx.workprec(_BITS):
                 return self.value(term, {**self._scope, **(indices or {})})
         except (KernelError, RecursionError):
             return None
@@ -51,12 +52,9 @@ def sample_points(hypotheses: Sequence[Term], symbols: Sequence[Term]) -> Iterat
     """Values that meet the hypotheses: the simplest ones first, then some random ones."""
     trials = Trials(Statement(tuple(hypotheses), And(*(Eq(x, x) for x in symbols))))
     sampler = Sampler(trials)
-    points = chain(
-        islice(sampler.simple_points(3_000), _SIMPLE_POINTS),
-        islice(sampler.random_points(6_000, reach=0), _RANDOM_POINTS),
-    )
-    if not trials.symbols:
-        points = chain([{}])
+    simple = islice(sampler.simple_points(_SAMPLING_STEPS), _SIMPLE_POINTS)
+    random = islice(sampler.random_points(2 * _SAMPLING_STEPS, reach=0), _RANDOM_POINTS)
+    points: Iterable[Point] = chain(simple, random) if trials.symbols else [{}]
     return (p for p in points if all(trials.value(given, p) for given in trials.hypotheses))
 
 
@@ -73,16 +71,17 @@ class Runs:
 
     def holds_from(self, formula: Term, n: Term, first: int, latest: int) -> int | None:
         """The least index from which the formula seems to hold, if that is at most `latest`."""
-        for index in range(latest + LENGTH, first - 1, -1):
+        for index in range(latest + _LOOK_AHEAD, first - 1, -1):
             if any(run.at(formula, n, index) is False for run in self.runs):
                 return index + 1 if index < latest else None
         return first
 
     def approaches(self, term: Term, n: Term, value: Term) -> bool:
         """Whether the term seems to be on its way to the value."""
-        gaps = [[run.at(abs(term - value), n, index) for index in (30, 120)] for run in self.runs]
         if any(run.of(value) is None for run in self.runs):
             return False
+        # The distance must shrink by a few percent, unless only rounding is left of it.
+        gaps = ([run.at(abs(term - value), n, index) for index in (30, 120)] for run in self.runs)
         return all(
             late is None or early is None or not arb(late) > 0.97 * arb(early) + 2.0**-60
             for early, late in gaps

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, canonical, collected, linear_parts
@@ -56,16 +56,13 @@ class Track:
     @property
     def step(self) -> Term:
         """The value at `INDEX`, from earlier ones."""
-        if self.is_predicate:
-            return right(rules.unfold(self(INDEX)))
-        return right(self.stepped(INDEX, rules.assume(INDEX >= self.first_step)))
+        return _step_of(self)
 
     @property
     def order(self) -> int:
         """How far back the step looks."""
         return max([0, *(-call.offset for call in calls(self.step) if call.stem is INDEX)])
 
-    @cache  # noqa: B019 (tracks are few and small)
     def stepped(self, index: Term, started: Theorem) -> Theorem:
         """The step's equation, given that the index is at least `first_step`."""
         if isinstance(self.op, Definition):
@@ -78,6 +75,7 @@ class Track:
         return self._range_law("empty", as_term(index))
 
     def _branch(self, index: Term, like: int, *known: Theorem) -> Theorem:
+        """A definition's body tests for each starting index in turn; take the branch of `like`."""
         meaning = rules.unfold(self(index))
         value = right(meaning)
         for _ in range(self.first, like):
@@ -89,6 +87,13 @@ class Track:
         terms, low = self.others
         name = f"{self.op.name}_{law}"
         return use(name, lambda guard: by_logic(guard, *known), f=terms, a=low, b=index)
+
+
+@lru_cache(maxsize=1 << 10)
+def _step_of(track: Track) -> Term:
+    if track.is_predicate:
+        return right(rules.unfold(track(INDEX)))
+    return right(track.stepped(INDEX, rules.assume(INDEX >= track.first_step)))
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,10 @@ def tracks_behind(*terms: Term) -> list[Track]:
         if len(found) > _MOST_TRACKS:
             raise ProofFailed("a recurrence in two indices needs a written proof")
     return found
+
+
+def value_tracks(term: Term) -> list[Track]:
+    return [track for track in tracks_behind(term) if not track.is_predicate]
 
 
 @lru_cache(maxsize=1 << 12)

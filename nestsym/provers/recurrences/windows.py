@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical, collected
-from nestsym.kernel.language.logic import AND, FORALL, TRUE, Eq, If, Implies, Not, conjuncts
+from nestsym.kernel.language.logic import AND, FORALL, TRUE, If, Implies, Not, conjuncts
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import APPLY, BOOL, INT, KernelError, Term, subterms
+from nestsym.kernel.terms import APPLY, BOOL, INT, NUMBER, KernelError, Term, subterms
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.facts import assumed
 from nestsym.provers.recurrences.elimination import prove_by_elimination
@@ -28,6 +28,11 @@ class Invariant:
     index: Term
     start: Term
     theorem: Theorem
+
+    @property
+    def first(self) -> int | None:
+        """The start, if that is a plain number."""
+        return int(self.start.value) if self.start.op is NUMBER else None
 
 
 class Window:
@@ -91,8 +96,11 @@ class Window:
         return call.track.order <= call.offset - earliest <= _MOST_UNFOLDED
 
     def _unfolding(self, term: Term) -> Theorem:
+        return rules.rewrite(term, *self._values_in(term))
+
+    def _values_in(self, term: Term) -> list[Theorem]:
         nodes = (node for node in subterms(term, under_binders=False) if node.sort is not BOOL)
-        return rules.rewrite(term, *filter(None, map(self._value, nodes)))
+        return list(filter(None, map(self._value, nodes)))
 
     def _value(self, term: Term) -> Theorem | None:
         if canonical(term) not in self._values:
@@ -115,8 +123,7 @@ class Window:
         return started and call.track.stepped(call.index, started)
 
     def _unfolded_fact(self, fact: Theorem) -> Theorem:
-        nodes = subterms(fact.formula, under_binders=False)
-        values = [value for node in nodes if node.sort is not BOOL and (value := self._value(node))]
+        values = self._values_in(fact.formula)
         return rewritten(fact, *values) if values else fact
 
     def _parts(self, fact: Theorem) -> Iterator[Theorem]:
@@ -150,7 +157,3 @@ class Window:
                 real = known.formula.args[0].args[0].sort is not INT
                 found += [rules.specialize(known, x) for x in arguments if real or x.sort is INT]
         return [instance for instance in found if instance.formula is not TRUE]
-
-
-def is_equation(formula: Term) -> bool:
-    return any(part.op is Eq for part in subterms(formula, under_binders=False))
