@@ -6,7 +6,7 @@ applies the laws of limits. What is left goes to z3.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,29 +29,30 @@ from nestsym.kernel.language.logic import (
     Not,
     conjuncts,
 )
-from nestsym.kernel.language.numbers import DIV, MUL, POW
 from nestsym.kernel.rules import DEFAULT_EFFORT, Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, TermLike, fresh, subterms
+from nestsym.kernel.terms import INT, KernelError, Term, TermLike, subterms
 from nestsym.notation.text import as_text
 from nestsym.provers.equations import Rewriting
-from nestsym.provers.facts import Clause, Fact, Instances, assumed, atoms, clauses
+from nestsym.provers.facts import Clause, Fact, assumed, atoms, clauses, is_nonlinear, rounds
 from nestsym.provers.limit_laws import limit_law, limit_of
 from nestsym.provers.matching import match
+from nestsym.provers.steps import by_logic, generalized
+
+# The most for which `smt.unsatisfiable` does without a new z3 context, which is slow to make.
+_QUICK_EFFORT = 25_000
+_DEEPEST_SIDE_CONDITION = 2
+# Where a property that holds eventually is tried from.
+_STARTS = (2, 1000)
 
 
 class ProofFailed(Exception):
     """No proof was found. This says nothing about whether the goal is true."""
 
 
-def prove(
-    goal: Term,
-    facts: Sequence[Fact] = (),
-    background: Sequence[Fact] = (),
-    effort: int = DEFAULT_EFFORT,
-) -> Theorem:
+def prove(goal: Term, facts: Sequence[Fact] = (), background: Sequence[Fact] = ()) -> Theorem:
     """Prove `goal`. `facts` may bring in new terms; `background` speaks only of those present."""
-    return Prover(tuple(facts), tuple(background), effort).prove(goal)
+    return Prover(tuple(facts), tuple(background)).prove(goal)
 
 
 def exhibit(existential: Term, value: TermLike, proof: Theorem) -> Theorem:
@@ -59,14 +60,13 @@ def exhibit(existential: Term, value: TermLike, proof: Theorem) -> Theorem:
     variable, body = existential.args[0].args
     never = ForAll(variable, Not(body))
     instance = rules.discharge(rules.specialize(rules.assume(never), value), never)
-    return rules.decide(existential, instance, proof, theory=Theory.LINEAR)
+    return by_logic(existential, instance, proof)
 
 
 @dataclass(frozen=True)
 class Prover:
     facts: tuple[Fact, ...]
     background: tuple[Fact, ...]
-    effort: int
     # How many side conditions this prover is nested in.
     depth: int = 0
 
@@ -83,23 +83,22 @@ class Prover:
         return {canonical(part): known for known in theorems for part in conjuncts(known.formula)}
 
     def prove(self, goal: Term) -> Theorem:
-        if goal is TRUE or canonical(goal) in self._stated:
-            return rules.conclude(goal, *([] if goal is TRUE else [self._stated[canonical(goal)]]))
+        if goal is TRUE:
+            return rules.conclude(goal)
+        if canonical(goal) in self._stated:
+            return rules.conclude(goal, self._stated[canonical(goal)])
         if goal.op is AND:
             return self._conjunction(goal)
         if goal.op is Implies:
             condition, consequence = goal.args
             return rules.discharge(self.knowing(assumed(condition)).prove(consequence), condition)
         if goal.op is FORALL:
-            theorems = [fact.theorem for fact in self.facts + self.background if not fact.variables]
-            taken = [term for known in theorems for term in (known.formula, *known.assumptions)]
-            variable = fresh(goal.args[0].args[0], goal, *taken)
-            inner = self.prove(goal.args[0](variable))
-            return rules.conclude(goal, rules.generalize(inner, variable))
+            known = (fact.theorem for fact in self.facts + self.background if not fact.variables)
+            return generalized(goal, known, self.prove)
         if goal.op in (If, Iff):
             test, then = goal.args[:2]
             converse = then >> test if goal.op is Iff else Not(test) >> goal.args[2]
-            return rules.decide(goal, self.prove(And(test >> then, converse)), theory=Theory.LINEAR)
+            return by_logic(goal, self.prove(And(test >> then, converse)))
         for attempt in (self._unfolded, self._limit, self._eventually, self._by_arithmetic):
             if theorem := attempt(goal):
                 return theorem
@@ -115,7 +114,7 @@ class Prover:
         parts = [canonical(part) for part in conjuncts(goal)]
         if all(part in self._stated for part in parts):
             return rules.conclude(goal, *(self._stated[part] for part in parts))
-        return self._decide(goal, next(self._rounds(goal)), Theory.LINEAR)
+        return _decide(goal, next(rounds(goal, self.facts, self.background)), Theory.LINEAR)
 
     def _conjunction(self, goal: Term) -> Theorem:
         parts = conjuncts(goal)
@@ -140,7 +139,7 @@ class Prover:
             others = tuple(fact for fact in self.facts if not _defines(fact, goal))
             with suppress(ProofFailed):
                 body = replace(self, facts=others).prove(meaning.formula.args[1])
-                return rules.decide(goal, meaning, body, theory=Theory.LINEAR)
+                return by_logic(goal, meaning, body)
         return None
 
     def _eventually(self, goal: Term) -> Theorem | None:
@@ -149,10 +148,10 @@ class Prover:
         holds = goal.args[0]
         law = limit_law("eventually_means", holds.args[0], P=holds)
         existential = law.formula.args[1]
-        for start in (2, 1000):
+        for start in _STARTS:
             with suppress(ProofFailed):
                 some = exhibit(existential, start, self.prove(existential.args[0](start)))
-                return rules.decide(goal, law, some, theory=Theory.LINEAR)
+                return by_logic(goal, law, some)
         return None
 
     def _limit(self, goal: Term) -> Theorem | None:
@@ -172,7 +171,7 @@ class Prover:
         if goal.op is not TENDS_TO:
             return informed._by_arithmetic(goal)
         value = informed._by_arithmetic(Eq(Limit(*reversed(goal.args[0].args)), goal.args[1]))
-        return value and rules.decide(goal, value, *found, theory=Theory.LINEAR)
+        return value and by_logic(goal, value, *found)
 
     def _known_limit(self, function: Term) -> Theorem | None:
         for clause in self._all_clauses:
@@ -196,18 +195,18 @@ class Prover:
             with suppress(KernelError):
                 return rules.compute(goal)
         stages: list[list[Clause]] = []
-        for ground in self._rounds(goal):
+        for ground in rounds(goal, self.facts, self.background):
             if stages and len(ground) == len(stages[-1]):
                 continue
             stages.append(ground)
-            if theorem := self._decide(goal, ground, Theory.LINEAR):
+            if theorem := _decide(goal, ground, Theory.LINEAR):
                 return theorem
             if goal.op is Eq and (theorem := self._rewritten(goal, ground)):
                 return theorem
-            if len(stages) == 1 and (theorem := self._nonlinear(goal, ground, self.effort // 8)):
+            if len(stages) == 1 and (theorem := _nonlinear(goal, ground, _QUICK_EFFORT)):
                 return theorem
         for ground in stages[:2]:
-            if theorem := self._nonlinear(goal, ground, self.effort):
+            if theorem := _nonlinear(goal, ground, DEFAULT_EFFORT):
                 return theorem
         return None
 
@@ -218,55 +217,25 @@ class Prover:
             return None
 
     def _side_condition(self, goal: Term) -> Theorem:
-        if self.depth >= 2:
+        if self.depth >= _DEEPEST_SIDE_CONDITION:
             raise ProofFailed("side conditions are nested too deep")
         return replace(self, depth=self.depth + 1).prove(goal)
 
-    def _nonlinear(self, goal: Term, ground: list[Clause], effort: int) -> Theorem | None:
-        if not any(map(_is_nonlinear, (goal, *(clause.theorem.formula for clause in ground)))):
-            return None
-        return self._decide(goal, ground, Theory.NONLINEAR, effort) or self._decide(
-            goal, ground, Theory.REAL, effort
-        )
 
-    def _decide(
-        self, goal: Term, ground: list[Clause], theory: Theory, effort: int | None = None
-    ) -> Theorem | None:
-        premises = (clause.theorem for clause in ground)
-        try:
-            return rules.decide(goal, *premises, theory=theory, effort=effort or self.effort)
-        except KernelError:
-            return None
+def _decide(
+    goal: Term, ground: list[Clause], theory: Theory, effort: int = DEFAULT_EFFORT
+) -> Theorem | None:
+    try:
+        return rules.decide(goal, *(c.theorem for c in ground), theory=theory, effort=effort)
+    except KernelError:
+        return None
 
-    def _rounds(self, goal: Term) -> Iterator[list[Clause]]:
-        """Ever larger sets of ground clauses: the closest instances, all, and a second round."""
-        leading = [clause for fact in self.facts for clause in clauses(fact)]
-        passive = [clause for fact in self.background for clause in clauses(fact)]
-        found = Instances(goal)
-        for clause in leading:
-            if not clause.variables:
-                found.add(clause, with_atoms=clause.body.op is not FORALL)
-        for clause in passive:
-            if not clause.variables:
-                found.add(clause)
-        for closest_only in (True, False, False):
-            for schema in leading:
-                instances = found.of(schema) if schema.variables else []
-                if schema.variables and not (instances or schema.needed or schema.unfolds):
-                    found.add(schema, with_atoms=False)
-                least = min(map(found.novelty, instances), default=0)
-                chosen = [
-                    instance
-                    for instance in instances
-                    if schema.unfolds or not closest_only or found.novelty(instance) == least
-                ]
-                for instance in chosen:
-                    found.add(instance)
-            for schema in leading + passive:
-                for instance in found.of(schema) if schema.variables else []:
-                    if not found.novelty(instance):
-                        found.add(instance)
-            yield list(found.clauses.values())
+
+def _nonlinear(goal: Term, ground: list[Clause], effort: int) -> Theorem | None:
+    if not is_nonlinear(goal, *(clause.theorem.formula for clause in ground)):
+        return None
+    theorem = _decide(goal, ground, Theory.NONLINEAR, effort)
+    return theorem or _decide(goal, ground, Theory.REAL, effort)
 
 
 def _defines(fact: Fact, goal: Term) -> bool:
@@ -280,10 +249,3 @@ def _has_structure(formula: Term) -> bool:
 
 def _is_about_sizes(formula: Term) -> bool:
     return formula.op in RELATIONS and all(side.sort is INT for side in formula.args)
-
-
-def _is_nonlinear(formula: Term) -> bool:
-    return any(
-        node.op in (MUL, DIV, POW) and (node.op is not MUL or node.args[0].op is not NUMBER)
-        for node in subterms(formula, under_binders=False)
-    )

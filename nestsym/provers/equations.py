@@ -14,10 +14,10 @@ from nestsym.kernel.language.logic import TRUE, And, Eq, Implies
 from nestsym.kernel.language.matrices import BY_ENTRIES, LITERAL, Identity, Zero, rows
 from nestsym.kernel.polynomials import RationalFunctions, operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import MATRIX, NUMBER, KernelError, Term, as_term, subterms
 from nestsym.kernel.words import Word
 from nestsym.provers.facts import Clause
+from nestsym.provers.steps import Prove, by_logic
 from nestsym.provers.words import Coefficient, Reduction, Rules
 
 _MOST_STEPS = 80
@@ -57,7 +57,7 @@ class Rewriting:
         goal: Term,
         equations: Sequence[Clause],
         holds: Callable[[Term], Theorem | None],
-        prove: Callable[[Term], Theorem],
+        prove: Prove,
     ) -> None:
         self.goal, self.holds, self.prove = goal, holds, prove
         self.known = [clause.theorem for clause in equations]
@@ -76,23 +76,17 @@ class Rewriting:
             if len(seen) > _MOST_STEPS or not self._step(seen):
                 return None
         self._link(rules.identity(self.gap, 0))
-        return self._close()
-
-    def _close(self) -> Theorem:
         sides = [self.prove(And(*self.conditions))] if self.conditions else []
-        return rules.decide(self.goal, *self.links, *sides, theory=Theory.LINEAR)
+        return by_logic(self.goal, *self.links, *sides)
 
-    def _note(self, equation: Theorem) -> Term:
-        """Keep an equation, whose conditions are proved at the end, and return its right side."""
+    def _link(self, equation: Theorem) -> None:
+        """Go on to the right side of an equation, whose conditions are proved at the end."""
         self.links.append(equation)
         formula = equation.formula
         if formula.op is Implies:
             condition, formula = formula.args
             self.conditions.append(condition)
-        return formula.args[1]
-
-    def _link(self, equation: Theorem) -> None:
-        self.gap = self._note(equation)
+        self.gap = formula.args[1]
 
     def _usable(self, clause: Clause) -> Theorem | None:
         if clause.guard is TRUE:
@@ -216,11 +210,11 @@ class Rewriting:
         proved = [rules.identity(*sides) for sides in identities if sides[0] is not sides[1]]
         premises = (*proved, *self.links, *self.known)
         with suppress(KernelError):
-            return rules.decide(self.goal, *premises, theory=Theory.LINEAR)
+            return by_logic(self.goal, *premises)
         guarded = [known.formula for known in proved if known.formula.op is Implies]
         sides = self.prove(And(*(formula.args[0] for formula in guarded)))
         with suppress(KernelError):
-            return rules.decide(self.goal, *premises, sides, theory=Theory.LINEAR)
+            return by_logic(self.goal, *premises, sides)
         return None
 
     def _spelled(self, factor: Coefficient, letters: Word) -> Term:

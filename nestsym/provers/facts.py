@@ -24,13 +24,13 @@ from nestsym.kernel.language.logic import (
     Not,
     conjuncts,
 )
-from nestsym.kernel.language.numbers import ABS, MAX, MIN
+from nestsym.kernel.language.numbers import ABS, DIV, MAX, MIN, MUL, POW
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import (
     BOOL,
     LAMBDA,
+    NUMBER,
     SYMBOL,
     KernelError,
     Term,
@@ -40,6 +40,7 @@ from nestsym.kernel.terms import (
     symbol,
 )
 from nestsym.provers.matching import Binding, match
+from nestsym.provers.steps import by_logic
 
 _STRUCTURE = frozenset(
     {AND, OR, Not, Implies, Iff, If, FORALL, EXISTS, LAMBDA, SYMBOL, ABS, MAX, MIN, *RELATIONS}
@@ -58,6 +59,16 @@ def _is_atom(node: Term) -> bool:
     if node.op is Not:
         return node.args[0].op is FORALL
     return node.op not in _STRUCTURE and operands(node) is None
+
+
+def is_nonlinear(*formulas: Term) -> bool:
+    """Whether there is arithmetic, outside binders, that z3's linear theory cannot look into."""
+    return any(
+        node.op is POW
+        or (node.op is DIV and node.args[1].op is not NUMBER)
+        or (node.op is MUL and all(arg.op is not NUMBER for arg in node.args))
+        for node in subterms(*formulas, under_binders=False)
+    )
 
 
 def assumed(formula: Term) -> list[Theorem]:
@@ -220,29 +231,67 @@ def unfolding(definition: Definition) -> Fact:
             yield guard >> Eq(term, value)
 
     if body.op is If and body.sort is not BOOL:
-        equation = rules.decide(And(*branches(body, TRUE)), equation, theory=Theory.LINEAR)
+        equation = by_logic(And(*branches(body, TRUE)), equation)
     return Fact(equation, equation.formula.free, unfolds=True)
 
 
-class Instances:
+def rounds(goal: Term, facts: Sequence[Fact], background: Sequence[Fact]) -> Iterator[list[Clause]]:
+    """Ever larger sets of ground clauses: the closest instances, all, and a second round."""
+    leading = [clause for fact in facts for clause in clauses(fact)]
+    passive = [clause for fact in background for clause in clauses(fact)]
+    found = _Instances(goal)
+    for clause in leading:
+        if not clause.variables:
+            found.add(clause, with_atoms=clause.body.op is not FORALL)
+    for clause in passive:
+        if not clause.variables:
+            found.add(clause)
+    for closest_only in (True, False, False):
+        for schema in leading:
+            if schema.variables:
+                found.extend(schema, closest_only)
+        for schema in leading + passive:
+            if schema.variables:
+                found.complete(schema)
+        yield list(found.clauses.values())
+
+
+class _Instances:
     """The ground clauses that a goal may use, and the atoms that they speak of."""
 
     def __init__(self, goal: Term) -> None:
         self.clauses: dict[Term, Clause] = {}
-        self.atoms: dict[Term, Term] = {canonical(atom): atom for atom in atoms(goal)}
+        self._atoms: dict[Term, Term] = {canonical(atom): atom for atom in atoms(goal)}
 
     def add(self, clause: Clause, with_atoms: bool = True) -> None:
         self.clauses.setdefault(canonical(clause.theorem.formula), clause)
         if with_atoms:
             for atom in atoms(clause.theorem.formula):
-                self.atoms.setdefault(canonical(atom), atom)
+                self._atoms.setdefault(canonical(atom), atom)
 
-    def novelty(self, clause: Clause) -> int:
-        return len({canonical(atom) for atom in atoms(clause.body)} - self.atoms.keys())
+    def extend(self, schema: Clause, closest_only: bool) -> None:
+        """Add a schema's instances, or just those that bring in the fewest new atoms."""
+        instances = self._of(schema)
+        if not (instances or schema.needed or schema.unfolds):
+            self.add(schema, with_atoms=False)
+        if closest_only and not schema.unfolds:
+            least = min(map(self._novelty, instances), default=0)
+            instances = [instance for instance in instances if self._novelty(instance) == least]
+        for instance in instances:
+            self.add(instance)
 
-    def of(self, schema: Clause) -> list[Clause]:
+    def complete(self, schema: Clause) -> None:
+        """Add those of a schema's instances that speak only of the atoms already present."""
+        for instance in self._of(schema):
+            if not self._novelty(instance):
+                self.add(instance)
+
+    def _novelty(self, clause: Clause) -> int:
+        return len({canonical(atom) for atom in atoms(clause.body)} - self._atoms.keys())
+
+    def _of(self, schema: Clause) -> list[Clause]:
         found: dict[frozenset[tuple[Term, Term]], Clause] = {}
-        for binding in schema.bindings(list(self.atoms.values())):
+        for binding in schema.bindings(list(self._atoms.values())):
             key = frozenset(binding.items())
             if key not in found:
                 found[key] = _instance(schema, key)

@@ -6,12 +6,10 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, linear_parts
 from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.language.limits import TendsTo
-from nestsym.kernel.language.logic import Implies
 from nestsym.kernel.language.numbers import ADD, DIV, MUL, POW, SUB
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, LAMBDA, REAL, Term, TermLike, substitute, subterms
-from nestsym.provers.facts import Fact
+from nestsym.provers.steps import Prove, by_logic, instance
 
 _LAWS = {ADD: "limit_add", SUB: "limit_sub", MUL: "limit_mul", DIV: "limit_div"}
 
@@ -19,14 +17,11 @@ _LAWS = {ADD: "limit_add", SUB: "limit_sub", MUL: "limit_mul", DIV: "limit_div"}
 def limit_law(name: str, variable: Term, /, **values: TermLike) -> Theorem:
     """An instance of a citation about limits, in its version for the variable's sort."""
     real = variable.sort is REAL and f"{name}_real" in CITATIONS
-    return Fact.general(rules.cite(f"{name}_real" if real else name)).at(**values).theorem
+    return instance(f"{name}_real" if real else name, **values)
 
 
 def limit_of(
-    body: Term,
-    n: Term,
-    known: Callable[[Term], Theorem | None],
-    prove: Callable[[Term], Theorem],
+    body: Term, n: Term, known: Callable[[Term], Theorem | None], prove: Prove
 ) -> Theorem | None:
     """A theorem `TendsTo(body, n, value)`. `known` gives one for a lambda, if it has one."""
     if n not in body.free:
@@ -45,7 +40,6 @@ def limit_of(
         return None
     (f, a), (g, b) = first.formula.args, second.formula.args
     law = limit_law(_LAWS[body.op], n, f=f, g=g, a=a, b=b)
-    assert law.formula.op is Implies
     divisor = [prove(law.formula.args[0].args[-1])] if body.op is DIV else []
     return rules.conclude(
         TendsTo(body, n, body.op(a, b)), rules.modus_ponens(law, first, second, *divisor)
@@ -63,5 +57,5 @@ def _shifted(body: Term, n: Term, known: Callable[[Term], Theorem | None]) -> Th
         if theorem:
             function, value = theorem.formula.args
             law = limit_law("limit_shift", n, f=function, k=shift, a=value)
-            return rules.decide(TendsTo(body, n, value), theorem, law, theory=Theory.LINEAR)
+            return by_logic(TendsTo(body, n, value), theorem, law)
     return None

@@ -8,7 +8,12 @@ from nestsym.kernel.language.logic import And, Eq, ForAll, Ne, between
 from nestsym.kernel.language.ranges import SEQUENCE, SUM, Sum
 from nestsym.kernel.terms import INT, LAMBDA, Term, TermLike, symbol
 from nestsym.provers.proof import At, Lemma, Proof, at, lemma
-from nestsym.provers.range_lemmas import sum_constant, sum_nonnegative, sum_shifted, sum_split
+from nestsym.provers.range_lemmas import (
+    sum_bounds_term,
+    sum_constant,
+    sum_shifted,
+    sum_split,
+)
 
 f = symbol("f", SEQUENCE)
 i, j, k, m, n, s = (symbol(name, INT) for name in "ijkmns")
@@ -71,9 +76,7 @@ def sum_single(proof: Proof) -> None:
 
 @lemma(And(between(1, s, n), ForAll(k, f(k) >= 0, between(1, k, n))) >> (f(s) <= SUM(f, 1, n)))
 def sum_bounds_its_terms(proof: Proof) -> None:
-    proof.apply(sum_nonnegative.at(a=1, b=s - 1))
-    proof.apply(sum_nonnegative.at(a=s + 1, b=n))
-    proof.by(_sum_around.at())
+    proof.apply(sum_bounds_term.at(a=1, b=n))
 
 
 _IN_BLOCK = Sum(f((i - 1) * m + j), (j, 1, m))

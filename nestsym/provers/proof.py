@@ -21,11 +21,11 @@ from nestsym.kernel.language.logic import (
     Not,
     provided,
 )
-from nestsym.kernel.rules import DEFAULT_EFFORT, Theorem
-from nestsym.kernel.smt import Theory
+from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import BOOL, KernelError, Term, TermLike, symbol
 from nestsym.provers.core import ProofFailed, exhibit, prove
 from nestsym.provers.facts import Fact, assumed, unfolding
+from nestsym.provers.steps import by_logic, cited
 
 
 class Source(Protocol):
@@ -65,7 +65,7 @@ def at(reason: Reason, /, **values: TermLike) -> At:
 
 @cache
 def _citation(name: str) -> Fact:
-    return Fact.general(rules.cite(name))
+    return Fact.general(cited(name))
 
 
 def as_fact(reason: Reason) -> Fact:
@@ -136,8 +136,8 @@ class Proof(Citable):
         """Reasons for the goal itself, besides the steps."""
         self.closing += reasons
 
-    def have(self, formula: Term, *reasons: Reason, effort: int = DEFAULT_EFFORT) -> Step:
-        return self.record(self._prove(formula, reasons, effort), "have", reasons)
+    def have(self, formula: Term, *reasons: Reason) -> Step:
+        return self.record(self._prove(formula, reasons), "have", reasons)
 
     def apply(self, rule: Reason, *reasons: Reason) -> Step:
         """The conclusion of `rule` as it stands, once its hypotheses are proved from `reasons`."""
@@ -220,15 +220,11 @@ class Proof(Citable):
         return self.steps[-1]
 
     def _prove(
-        self,
-        formula: Term,
-        reasons: tuple[Reason, ...],
-        effort: int = DEFAULT_EFFORT,
-        also: tuple[Reason, ...] = (),
+        self, formula: Term, reasons: tuple[Reason, ...], also: tuple[Reason, ...] = ()
     ) -> Theorem:
         standing = [r for proof in self._nest() for r in (*proof.hypotheses, *proof.standing)]
         background = [self._resolve(reason) for reason in (*standing, *also)]
-        return prove(formula, [self._resolve(reason) for reason in reasons], background, effort)
+        return prove(formula, [self._resolve(reason) for reason in reasons], background)
 
     def _nest(self) -> list[Proof]:
         return [self] if self.outer is None else [*self.outer._nest(), self]
@@ -261,11 +257,9 @@ def _finished(result: Step | None) -> Step:
 def _eliminate(name: Term, body: Term, existential: Theorem, theorem: Theorem) -> Theorem:
     """Drop the assumption `body` about `name`: were the formula false, nothing would meet it."""
     doubt = Not(theorem.formula)
-    refuted = rules.decide(
-        Not(body), rules.discharge(theorem, body), rules.assume(doubt), theory=Theory.LINEAR
-    )
+    refuted = by_logic(Not(body), rules.discharge(theorem, body), rules.assume(doubt))
     never = rules.discharge(rules.generalize(refuted, name), doubt)
-    return rules.decide(theorem.formula, never, existential, theory=Theory.LINEAR)
+    return by_logic(theorem.formula, never, existential)
 
 
 @dataclass(eq=False)

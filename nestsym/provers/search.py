@@ -6,8 +6,7 @@ from contextlib import suppress
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import AND, FORALL, Implies, conjuncts
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import LAMBDA, KernelError, Term, fresh, subterms
+from nestsym.kernel.terms import LAMBDA, KernelError, Term, subterms
 from nestsym.notation.text import as_text
 from nestsym.provers import core
 from nestsym.provers.core import ProofFailed
@@ -17,6 +16,7 @@ from nestsym.provers.elementary.abstraction import (
     prove_quantifier_free,
 )
 from nestsym.provers.facts import Fact, assumed
+from nestsym.provers.steps import by_logic, generalized
 
 
 def prove(formula: Term) -> Theorem:
@@ -50,19 +50,17 @@ def prove_elementary(goal: Term, known: Sequence[Theorem] = ()) -> Theorem:
         proof = prove_elementary(consequence, [*known, *assumed(condition)])
         return rules.discharge(proof, condition)
     elif goal.op is FORALL:
-        taken = [term for theorem in known for term in (theorem.formula, *theorem.assumptions)]
-        variable = fresh(goal.args[0].args[0], goal, *taken)
-        proof = prove_elementary(goal.args[0](variable), known)
-        return rules.conclude(goal, rules.generalize(proof, variable))
-    return _by_logic(goal, known)
+        return generalized(goal, known, lambda body: prove_elementary(body, known))
+    return _last_resort(goal, known)
 
 
-def _by_logic(goal: Term, known: Sequence[Theorem]) -> Theorem:
+def _last_resort(goal: Term, known: Sequence[Theorem]) -> Theorem:
     """What is left may follow from unrelated hypotheses, from quantified ones, or by congruence."""
-    with suppress(KernelError):
-        if known or not is_elementary(goal):
-            return rules.decide(goal, *known, theory=Theory.LINEAR)
-    with suppress(KernelError):
-        if not is_elementary(goal):
+    elementary = is_elementary(goal)
+    if known or not elementary:
+        with suppress(KernelError):
+            return by_logic(goal, *known)
+    if not elementary:
+        with suppress(KernelError):
             return core.prove(goal, background=[Fact(theorem) for theorem in known])
     raise ProofFailed(f"could not show {as_text(goal)}")

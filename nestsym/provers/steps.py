@@ -1,6 +1,6 @@
 """Small steps of logic. Each pattern goes to z3 once, and is then only instantiated."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 
 from nestsym.kernel import rules
@@ -9,7 +9,7 @@ from nestsym.kernel.language.logic import TRUE, And, Eq, Iff, Implies, Not, conj
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import BOOL, INT, REAL, Term, TermLike, symbol
+from nestsym.kernel.terms import BOOL, INT, REAL, Term, TermLike, fresh, symbol
 
 # Proves a formula, or raises ProofFailed.
 Prove = Callable[[Term], Theorem]
@@ -117,6 +117,13 @@ def joined(*theorems: Theorem) -> Theorem:
 def for_all(variable: Term, theorem: Theorem, where: Term = TRUE) -> Theorem:
     """From a proof that assumes `where` of `variable` to the quantified formula."""
     return rules.generalize(theorem if where is TRUE else rules.discharge(theorem, where), variable)
+
+
+def generalized(goal: Term, known: Iterable[Theorem], prove: Prove) -> Theorem:
+    """A universal formula, from its body at a symbol that the theorems in hand do not mention."""
+    taken = [term for theorem in known for term in (theorem.formula, *theorem.assumptions)]
+    variable = fresh(goal.args[0].args[0], goal, *taken)
+    return rules.conclude(goal, rules.generalize(prove(goal.args[0](variable)), variable))
 
 
 def refuting(formula: Term, *absurd: Theorem) -> Theorem:

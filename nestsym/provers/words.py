@@ -12,6 +12,7 @@ from nestsym.kernel.canonical import ONE, canonical, linear_parts
 from nestsym.kernel.polynomials import RationalFunctions
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.kernel.words import Word, combination
+from nestsym.rationals import as_fraction
 
 Coefficient: TypeAlias = Fraction | Term
 Combination: TypeAlias = dict[Word, Coefficient]
@@ -31,10 +32,11 @@ def _simplest(number: Coefficient) -> Coefficient:
         return parts.get(ONE, Fraction(0))
     term = canonical(number)
     above, below = RationalFunctions([term]).quotient(term)
-    if above.is_zero() or not (above.is_constant() and below.is_constant()):
-        return Fraction(0) if above.is_zero() else number
-    value = above.leading_coefficient() / below.leading_coefficient()
-    return Fraction(int(value.p), int(value.q))
+    if above.is_zero():
+        return Fraction(0)
+    if above.is_constant() and below.is_constant():
+        return as_fraction(above.leading_coefficient() / below.leading_coefficient())
+    return number
 
 
 def _times(first: Coefficient, second: Coefficient) -> Coefficient:

@@ -5,17 +5,17 @@ from contextlib import suppress
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
-from nestsym.kernel.language.numbers import DIV, MUL, POW, IsInteger
+from nestsym.kernel.language.numbers import POW, IsInteger
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.smt import Theory
-from nestsym.kernel.terms import INT, NUMBER, KernelError, Term, subterms
+from nestsym.kernel.terms import INT, KernelError, Term, subterms
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
-from nestsym.provers.facts import atoms
+from nestsym.provers.facts import atoms, is_nonlinear
 from nestsym.provers.steps import right
 
 QUICK, THOROUGH = 20_000, 400_000
@@ -37,21 +37,12 @@ def _atoms(formulas: Iterable[Term]) -> list[Term]:
     return [atom for atom in dict.fromkeys(found) if atom.op is not IsInteger]
 
 
-def _is_nonlinear(*formulas: Term) -> bool:
-    return any(
-        node.op is POW
-        or (node.op is DIV and node.args[1].op is not NUMBER)
-        or (node.op is MUL and all(arg.op is not NUMBER for arg in node.args))
-        for node in subterms(*formulas)
-    )
-
-
 def _theories(formula: Term, premises: Sequence[Theorem]) -> Iterator[Theory]:
     formulas = [formula, *(premise.formula for premise in premises)]
     integers = any(node.sort is INT and node.free for node in subterms(*formulas))
-    if integers or not _is_nonlinear(formula):
+    if integers or not is_nonlinear(formula):
         yield Theory.LINEAR
-    if _is_nonlinear(*formulas):
+    if is_nonlinear(*formulas):
         yield Theory.REAL
         if integers:
             yield Theory.NONLINEAR
