@@ -36,7 +36,8 @@ from nestsym.provers.steps import by_logic, instance, reflexive, right, use
 
 x, y, u, v = map(symbol, "xyuv")
 
-_MOST_PAIRED = 5
+# Facts about pairs of exponentials soon swamp the solver, the nonlinear ones first.
+_MOST_PAIRED, _MOST_PAIRED_BY_TANGENTS = 5, 3
 
 
 def basic_facts(region: Region, atoms: Sequence[Term]) -> list[Theorem]:
@@ -59,7 +60,7 @@ def tangent_facts(region: Region, atoms: Sequence[Term]) -> list[Theorem]:
     """Bounds by tangent lines, and signs by quadrant."""
     graph = _on_exponential(region, atoms)
     facts = [_at(_exp_tangents(), point) for point in graph if point.formula.free]
-    if len(graph) <= 3:
+    if len(graph) <= _MOST_PAIRED_BY_TANGENTS:
         facts += [_at(_exp_convex(), *pair) for pair in _pairs(graph)]
     for angle in dict.fromkeys(atom.args[0] for atom in atoms if atom.op in (sin, cos)):
         if angle.free:
@@ -95,12 +96,8 @@ def _about(region: Region, atom: Term) -> Iterator[Theorem]:
     elif op is binomial and args[1].sort is INT:
         yield instance("binomial_negative", x=args[0], n=args[1])
     elif is_root(atom):
-        yield use(
-            "power_nonnegative" if args[1].value > 0 else "power_positive",
-            region.need,
-            x=args[0],
-            y=args[1],
-        )
+        law = "power_nonnegative" if args[1].value > 0 else "power_positive"
+        yield use(law, region.need, x=args[0], y=args[1])
     elif op is POW:
         yield instance("power_positive", x=args[0], y=args[1])
         if not region.holds(args[0] > 0):
@@ -154,8 +151,9 @@ def _on_exponential(region: Region, atoms: Sequence[Term]) -> list[Theorem]:
 
 
 def _pairs(graph: Sequence[Theorem]) -> list[tuple[Theorem, Theorem]]:
-    pairs = combinations(graph if len(graph) <= _MOST_PAIRED else (), 2)
-    return [pair for pair in pairs if any(point.formula.free for point in pair)]
+    if len(graph) > _MOST_PAIRED:
+        return []
+    return [pair for pair in combinations(graph, 2) if any(point.formula.free for point in pair)]
 
 
 def _at(lemma: Theorem, *points: Theorem) -> Theorem:

@@ -7,7 +7,6 @@ from functools import partial
 from flint import fmpq
 
 from nestsym.kernel import rules
-from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import Eq, Ne
 from nestsym.kernel.language.numbers import POW, IsInteger, floor
 from nestsym.kernel.rules import Theorem
@@ -21,7 +20,7 @@ from nestsym.kernel.terms import (
     symbol,
 )
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
+from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root, root_degree
 from nestsym.provers.elementary.quotients import quotient, solved_for
 from nestsym.provers.elementary.region import (
     Goal,
@@ -98,8 +97,10 @@ def elimination(region: Region, formula: Term) -> Plan | None:
 def _solutions(region: Region) -> Iterator[tuple[int, Term, Term]]:
     """How awkward it is to solve an equation for a variable, the variable, and its value."""
     for hypothesis in region.hypotheses:
-        term, sign = as_sign(hypothesis) or (ONE, None)
-        for x in sorted(term.free if sign is ZERO else (), key=lambda x: x.name):
+        term, sign = as_sign(hypothesis) or (hypothesis, None)
+        if sign is not ZERO:
+            continue
+        for x in sorted(term.free, key=lambda x: x.name):
             value = solved_for(x, term)
             if value is not None and fits(value.sort, x.sort):
                 divides = bool(quotient(term).coefficients(x)[1].free)
@@ -108,7 +109,9 @@ def _solutions(region: Region) -> Iterator[tuple[int, Term, Term]]:
 
 def by_reciprocal(goal: Goal) -> Iterator[Plan]:
     """Brings infinity to zero, where a function can be compared with its value."""
-    for x in goal.variables if len(goal.variables) <= 2 else ():
+    if len(goal.variables) > 2:
+        return
+    for x in goal.variables:
         inside = any(x in atom.free for atom in atoms(goal.term))
         unbounded = x.sort is REAL and not goal.region.bounds(x)[1]
         if inside and unbounded and not x.name.startswith(_RECIPROCAL) and goal.region.holds(x > 0):
@@ -119,8 +122,7 @@ def by_reciprocal(goal: Goal) -> Iterator[Plan]:
 def by_removing_roots(goal: Goal) -> Iterator[Plan]:
     """Makes a root of a variable the variable, so that the function is smooth at zero."""
     for root in filter(is_root, atoms(goal.term)):
-        x, exponent = root.args
-        degree = exponent.value.denominator
+        x, degree = root.args[0], root_degree(root)
         if x in goal.variables and x.sort is REAL and degree <= HIGHEST_ROOT:
             yield partial(through, goal, (x, x**degree), {x: POW(x, fmpq(1, degree))}, x >= 0)
             return

@@ -8,7 +8,7 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.language.numbers import atan, cos, pi, sin, sqrt
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, Term, symbol
+from nestsym.kernel.terms import INT, Operator, Term, symbol
 from nestsym.provers.elementary.quotients import combined, quotient, scaled
 from nestsym.provers.elementary.rewriting import Rewriter, Rule
 from nestsym.provers.elementary.samples import ANYWHERE, rational_near
@@ -93,4 +93,4 @@ def arctangent(rewriter: Rewriter, atom: Term) -> Theorem | None:
     return None
 
 
-RULES: dict[str, Rule] = {"sin": sine_or_cosine, "cos": sine_or_cosine, "atan": arctangent}
+RULES: dict[Operator, Rule] = {sin: sine_or_cosine, cos: sine_or_cosine, atan: arctangent}

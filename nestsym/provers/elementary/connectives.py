@@ -56,10 +56,11 @@ def _through(region: Region, formula: Term, stronger: Term, prove: Prover) -> Th
 def _stronger(formula: Term) -> Iterator[Term]:
     """Formulas from which this one follows by logic."""
     op, args = formula.op, formula.args
-    if op is OR and args:
+    if op is OR:
         yield from args
-        for place, part in enumerate(args if len(args) > 1 else ()):
-            yield And(*(Not(other) for other in args[:place] + args[place + 1 :])) >> part
+        for place, part in enumerate(args):
+            if others := args[:place] + args[place + 1 :]:
+                yield And(*map(Not, others)) >> part
     elif op is Iff:
         yield And(args[0] >> args[1], args[1] >> args[0])
     elif op is IsInteger:
@@ -108,7 +109,6 @@ def _contrapositives(region: Region, formula: Term) -> Iterator[Plan]:
 
 
 def _refuting(region: Region, formula: Term, hypothesis: Term, prove: Prover) -> Theorem:
-    others = [other for other in region.hypotheses if other is not hypothesis]
-    denied = region.search.region([*others, Not(formula)])
+    denied = region.without(hypothesis, Not(formula))
     refutation = rules.discharge(prove(denied, Not(hypothesis)), Not(formula))
     return by_logic(formula, refutation, rules.assume(hypothesis))

@@ -17,11 +17,11 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import KernelError, Term
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.connectives import one_of
-from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.region import Plan, Region
 from nestsym.provers.elementary.signs import as_sign, comparison, from_sign, to_sign
 from nestsym.provers.elementary.strategy import Option, options
 
+# Steps are rough units of work: a new goal costs 2, a new region 6, a call to z3 at least 4.
 BUDGET = 10_000
 _HIGHEST_ALLOWANCE = 600
 _SIDE_ALLOWANCE = 45
@@ -149,5 +149,5 @@ def _at_sight(region: Region, formula: Term) -> Theorem | None:
         return proof and one_of(formula, proof)
     signed = as_sign(formula)
     if signed and region.evident.sign(signed[0]) in signed[1]:
-        return from_sign(formula, read_off(region, *signed))
+        return from_sign(formula, region.read_off(*signed))
     return None

@@ -9,9 +9,9 @@ from flint import fmpq
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import And, Eq, between
-from nestsym.kernel.language.numbers import MAX, POW, binomial, ceil, factorial, floor
+from nestsym.kernel.language.numbers import ABS, MAX, MIN, POW, binomial, ceil, factorial, floor
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
+from nestsym.kernel.terms import INT, NUMBER, Operator, Term, as_term, symbol
 from nestsym.provers.elementary.quotients import combined, quotient
 from nestsym.provers.elementary.rewriting import Rewriter, Rule
 from nestsym.provers.elementary.signs import NONNEGATIVE, NONPOSITIVE, stating
@@ -138,12 +138,12 @@ def integer_power(rewriter: Rewriter, atom: Term) -> Theorem | None:
     return None
 
 
-RULES: dict[str, Rule] = {
-    "abs": absolute,
-    "max": extreme,
-    "min": extreme,
-    "ceil": ceiling,
-    "floor": whole_part,
-    "factorial": factorial_of,
-    "binomial": binomial_coefficient,
+RULES: dict[Operator, Rule] = {
+    ABS: absolute,
+    MAX: extreme,
+    MIN: extreme,
+    ceil: ceiling,
+    floor: whole_part,
+    factorial: factorial_of,
+    binomial: binomial_coefficient,
 }

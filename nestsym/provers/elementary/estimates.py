@@ -24,7 +24,6 @@ def _bounds(goal: Goal, atom: Term) -> Iterator[Theorem]:
     if atom.op is factorial:
         for base in (other.args[0] for other in atoms(goal.term) if other.op is log):
             yield instance("poisson_probability", n=atom.args[0], x=base)
-
         yield from (instance(law, n=atom.args[0]) for law in ("stirling_lower", "stirling_upper"))
     elif atom.op is binomial:
         bases = [other.args[0] for other in goal.parts.atoms if other.op is POW]
@@ -36,8 +35,10 @@ def _bounds(goal: Goal, atom: Term) -> Iterator[Theorem]:
 
 
 def by_known_bounds(goal: Goal) -> Iterator[Plan]:
+    if goal.sign not in (POSITIVE, NONNEGATIVE):
+        return
     parts = goal.parts
-    for atom in parts.atoms if goal.sign in (POSITIVE, NONNEGATIVE) else ():
+    for atom in parts.atoms:
         if parts.degrees[atom] != 1 or atom.op not in (factorial, binomial):
             continue
         slope = parts.coefficients(atom)[1] * product_of(parts.divisors)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
-from nestsym.kernel.language.logic import And, provided
+from nestsym.kernel.language.logic import And, Not, provided
 from nestsym.kernel.language.numbers import (
     ADD,
     POW,
@@ -20,7 +20,6 @@ from nestsym.kernel.language.numbers import (
 )
 from nestsym.kernel.polynomials import LARGEST_EXPONENT
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, NUMBER, Term, symbol
 from nestsym.provers.elementary.signs import (
     ANY,
@@ -37,10 +36,11 @@ from nestsym.provers.elementary.signs import (
     stating,
     to_sign,
 )
-from nestsym.provers.steps import instance, use
+from nestsym.provers.steps import by_arithmetic, instance, use
 
 a, b, n = symbol("a"), symbol("b"), symbol("n", INT)
-_HIGHEST_POWER = 64
+# The kernel multiplies out powers for z3 up to this exponent.
+HIGHEST_POWER = 64
 
 
 def _is_literal_power(term: Term) -> bool:
@@ -48,7 +48,7 @@ def _is_literal_power(term: Term) -> bool:
     if term.op is not POW or not is_natural_literal(term.args[1]):
         return False
     count = term.args[1].value
-    return bool(count <= _HIGHEST_POWER or (count % 2 == 0 and count <= LARGEST_EXPONENT))
+    return bool(count <= HIGHEST_POWER or (count % 2 == 0 and count <= LARGEST_EXPONENT))
 
 
 def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
@@ -58,7 +58,7 @@ def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
     if op in ARITHMETIC:
         return result_sign(op, *signs)
     if _is_literal_power(term):
-        if term.args[1].value > _HIGHEST_POWER:
+        if term.args[1].value > HIGHEST_POWER:
             return POSITIVE if signs[0] is POSITIVE else NONNEGATIVE
         if term.args[1].value % 2:
             return signs[0]
@@ -79,7 +79,7 @@ def _laws(term: Term) -> list[Theorem]:
     """What the sign of an operator applied to symbols follows from."""
     if term.op is POW and term.args[1].op is not NUMBER:
         return [instance(law, x=a, y=b) for law in ("power_positive", "power_nonnegative")]
-    if term.op is POW and (count := term.args[1].value) > _HIGHEST_POWER:
+    if term.op is POW and (count := term.args[1].value) > HIGHEST_POWER:
         square = rules.identity(term, (a ** (count // 2)) ** 2)
         return [square, instance("power_positive", x=a, y=count)]
     if term.op is cosh:
@@ -93,7 +93,7 @@ def _laws(term: Term) -> list[Theorem]:
 def _rule(shape: Term, signs: tuple[Sign, ...], result: Sign) -> Theorem:
     known = And(*(stating(part, sign) for part, sign in zip(shape.args, signs, strict=True)))
     formula = provided(known, stating(shape, result))
-    return rules.decide(formula, *_laws(shape), theory=Theory.REAL)
+    return by_arithmetic(formula, *_laws(shape))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -125,7 +125,7 @@ class EvidentSigns:
             for side, other, difference in ((left, right, gap), (right, left, -gap)):
                 sign = result_sign(ADD, self.sign(other), difference)
                 if not is_zero(other) and side.free and self.sign(side) not in sign:
-                    given = And(stating(b, self.sign(other)), _between(known, side is left))
+                    given = And(stating(b, self.sign(other)), _relation(known, side is left))
                     pattern = given >> stating(a, sign)
                     self.learn(use(pattern, known, self.proof(other), a=side, b=other))
 
@@ -162,10 +162,10 @@ class EvidentSigns:
         return use(rule, *premises, a=term.args[0], b=term.args[-1], n=term.args[0])
 
 
-def _between(known: Theorem, a_is_left: bool) -> Term:
+def _relation(known: Theorem, a_is_left: bool) -> Term:
     """The relation of a comparison, between the symbols a and b."""
     formula = known.formula
-    negated = len(formula.args) == 1
+    negated = formula.op is Not
     relation = (formula.args[0] if negated else formula).op(*((a, b) if a_is_left else (b, a)))
     return ~relation if negated else relation
 

@@ -6,16 +6,14 @@ What is left is exp of a monomial, and the logarithm or a root of a prime or an 
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 
 from flint import fmpz
 
-from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, canonical
 from nestsym.kernel.language.logic import Eq
-from nestsym.kernel.language.numbers import POW, exp, log
+from nestsym.kernel.language.numbers import POW, cosh, exp, log, sinh, sqrt, tan, tanh
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
+from nestsym.kernel.terms import INT, NUMBER, Operator, Term, as_term, symbol
 from nestsym.provers.elementary.discrete import integer_power
 from nestsym.provers.elementary.quotients import Powers, combined, product_of, quotient, scaled
 from nestsym.provers.elementary.rewriting import Rewriter, Rule, replaced
@@ -27,12 +25,13 @@ from nestsym.provers.elementary.signs import (
     ZERO,
     Sign,
 )
-from nestsym.provers.steps import chained, continued, flipped, instance, use
+from nestsym.provers.steps import chained, continued, flipped, instance, reflexive, use
 
 # Beyond this degree, the polynomial equation of a root is more than the solver can use.
 HIGHEST_ROOT = 12
 _LARGEST_FACTORED_BITS = 80
 _MOST_SUMMANDS = 16
+_X = symbol("x")
 
 
 def by_definition(rewriter: Rewriter, atom: Term) -> Theorem:
@@ -108,7 +107,7 @@ def _split(
         if len(powers) == 1:
             ((base, count),) = powers
             if count == 1:
-                return base, rules.rewrite(atom.op(base, *atom.args[1:]))
+                return base, reflexive(atom.op(base, *atom.args[1:]))
             return base**count, of_power(base, count)
         (x, first), (y, second) = spread(powers[:1]), spread(powers[1:])
         return x * y, continued(of_product(x, y), first, second)
@@ -141,10 +140,8 @@ def is_root(atom: Term) -> bool:
     return atom.op is POW and atom.args[1].op is NUMBER and atom.args[1].sort is not INT
 
 
-@cache
-def _square_of_size() -> Theorem:
-    x = symbol("x")
-    return rules.decide(Eq(x**2, abs(x) ** 2))
+def root_degree(root: Term) -> int:
+    return int(root.args[1].value.denominator)
 
 
 def _root(rewriter: Rewriter, atom: Term) -> Theorem | None:
@@ -162,7 +159,7 @@ def _root(rewriter: Rewriter, atom: Term) -> Theorem | None:
 
     pieces = _pieces(rewriter, base, weakest)
     if len(pieces) == 1 and pieces[0][1] == 1 and _is_square(square := pieces[0][0]):
-        size = replaced(square**exponent, 0, instance(_square_of_size(), x=square.args[0]))
+        size = replaced(square**exponent, 0, instance(Eq(_X**2, abs(_X) ** 2), x=square.args[0]))
         return rewriter.regrouped(atom, square, chained(size, of_power(abs(square.args[0]), 2)))
     split = _split(
         rewriter,
@@ -173,7 +170,7 @@ def _root(rewriter: Rewriter, atom: Term) -> Theorem | None:
     )
     if split:
         return split
-    unit = rewriter.unit((POW, canonical(base)), Fraction(1, exponent.value.denominator))
+    unit = rewriter.unit((POW, canonical(base)), Fraction(1, root_degree(atom)))
     if unit == exponent.value:
         return None
     return flipped(rewriter.law("power_power", x=base, y=unit, z=exponent.value / unit))
@@ -186,10 +183,10 @@ def _is_square(term: Term) -> bool:
 def root_relation(rewriter: Rewriter, root: Term) -> Theorem:
     """The q-th power of a q-th root is its base."""
     base, exponent = root.args
-    power = rewriter.law("power_power", x=base, y=exponent, z=exponent.value.denominator)
+    power = rewriter.law("power_power", x=base, y=exponent, z=root_degree(root))
     if exponent.value.numerator != 1:
         return power
-    return chained(power, use(Eq(symbol("x") ** ONE, symbol("x")), x=base))
+    return chained(power, use(Eq(_X**ONE, _X), x=base))
 
 
 def power(rewriter: Rewriter, atom: Term) -> Theorem | None:
@@ -203,10 +200,10 @@ def power(rewriter: Rewriter, atom: Term) -> Theorem | None:
     return integer_power(rewriter, atom) if exponent.sort is INT else None
 
 
-RULES: dict[str, Rule] = {
-    "exp": exponential,
-    "log": logarithm,
-    "sqrt": square_root,
-    "pow": power,
-    **dict.fromkeys(("sinh", "cosh", "tanh", "tan"), by_definition),
+RULES: dict[Operator, Rule] = {
+    exp: exponential,
+    log: logarithm,
+    sqrt: square_root,
+    POW: power,
+    **dict.fromkeys((sinh, cosh, tanh, tan), by_definition),
 }

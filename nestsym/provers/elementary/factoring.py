@@ -5,10 +5,10 @@ from functools import partial
 
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
-from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.quotients import product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region
 from nestsym.provers.elementary.signs import (
+    IMPOSSIBLE,
     NEGATIVE,
     NONZERO,
     POSITIVE,
@@ -16,22 +16,14 @@ from nestsym.provers.elementary.signs import (
     Sign,
     sign_in,
     stating,
-    transferred,
-    weakened,
 )
-from nestsym.provers.steps import by_algebra, use
+from nestsym.provers.steps import use
 
 
 def negated(theorem: Theorem) -> Theorem:
     """From the sign of -t to that of t."""
     a, sign = symbol("a"), sign_in(theorem)
     return use(stating(-a, sign) >> stating(a, -sign), theorem, a=theorem.formula.args[0].args[0])
-
-
-def read_off(region: Region, term: Term, sign: Sign) -> Theorem:
-    if region.evident.sign(term) not in sign:
-        raise ProofFailed("the sign is not evident")
-    return weakened(region.evident.proof(term), sign)
 
 
 def is_irreducible(term: Term) -> bool:
@@ -49,16 +41,16 @@ def _strict_sign(region: Region, factor: Term) -> Sign | None:
 
 def by_factors(goal: Goal) -> Iterator[Plan]:
     region, factors = goal.region, goal.parts.factors
-    wanted: dict[Term, Sign] = {}
     if goal.sign is ZERO:
+        divisors = {divisor: NONZERO for divisor, _ in goal.parts.divisors}
         for factor, count in factors:
             if count > 0:
-                divisors = {divisor: NONZERO for divisor, _ in goal.parts.divisors}
                 yield partial(_product, goal, list(factors), {factor: ZERO, **divisors})
         return
+    wanted: dict[Term, Sign] = {}
     settled, unsettled, sign = [], [], Sign.of(goal.parts.content)
     for factor, count in factors:
-        zero = goal.sign & ZERO if count > 0 else Sign(0)
+        zero = goal.sign & ZERO if count > 0 else IMPOSSIBLE
         if count % 2 == 0 or goal.sign is NONZERO:
             wanted |= {} if zero else {factor: NONZERO}
         elif strict := _strict_sign(region, factor):
@@ -67,13 +59,13 @@ def by_factors(goal: Goal) -> Iterator[Plan]:
             unsettled.append((factor, count))
             continue
         settled.append((factor, count))
-    progress = settled or goal.parts.content != 1
-    if unsettled and progress:
+    if not settled and goal.parts.content == 1:
+        return
+    if unsettled:
         rest = quotient(product_of(unsettled)).tidy
         wanted[rest] = goal.sign * sign
         settled.append((rest, 1))
-    if progress:
-        yield partial(_product, goal, settled, wanted)
+    yield partial(_product, goal, settled, wanted)
 
 
 def _product(
@@ -83,5 +75,4 @@ def _product(
     for factor, sign in wanted.items():
         region.evident.learn(prove(region, stating(factor, sign)))
     factored = scaled(goal.parts.content, product_of(powers))
-    signed = read_off(region, factored, goal.sign)
-    return transferred(by_algebra(goal.term, factored, region.need), signed)
+    return goal.from_equal(region.read_off(factored, goal.sign))

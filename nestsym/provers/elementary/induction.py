@@ -31,7 +31,10 @@ from nestsym.provers.steps import for_all, use
 
 a, b = symbol("a"), symbol("b")
 _MOST_VALUES = 200
+# How far above an integer's least value an induction may start.
 _LATEST_START = 64
+# With other variables to sample too, only the first values and then every few are tested.
+_TESTED_IN_FULL, _STRIDE, _SAMPLES = 12, 8, 6
 
 
 def _integers(goal: Goal) -> list[Term]:
@@ -61,12 +64,14 @@ def by_first_value(goal: Goal) -> Iterator[Plan]:
 
 def _settles_at(region: Region, n: Term, least: int, test: Term, offset: fmpq) -> int | None:
     """The integer from which on `test` seems to hold, at n plus the offset."""
-    others = region.points[: 6 if len(test.free) > 1 else 1]
+    others = region.points[: _SAMPLES if len(test.free) > 1 else 1]
     for value in range(least + _LATEST_START, least - 1, -1):
-        for point in others if value < least + 12 or value % 8 == 0 or len(others) == 1 else ():
+        if len(others) > 1 and value >= least + _TESTED_IN_FULL and value % _STRIDE:
+            continue
+        for point in others:
             there = point.moved({n: value + offset})
             if there[test] is False and False not in (there[known] for known in region.hypotheses):
-                return None if value > least + _LATEST_START - 8 else value + 1
+                return None if value > least + _LATEST_START - _STRIDE else value + 1
     return least
 
 
@@ -174,9 +179,10 @@ def _steps(goal: Goal, n: Term, least: int | None) -> Iterator[tuple[Term, Step]
 def by_induction(goal: Goal) -> Iterator[Plan]:
     region = goal.region
     for n in _integers(goal):
+        if not any(n in atom.free for atom in atoms(goal.term)):
+            continue
         least = _least(region, n)
-        inside = any(n in atom.free for atom in atoms(goal.term))
-        for scale, step in _steps(goal, n, least) if inside else ():
+        for scale, step in _steps(goal, n, least):
             function, plan = goal.term / scale, partial(_inductively, goal, scale, n, step)
             if least is not None:
                 grows = TRUE if step is _by_solver else substitute(function, {n: n + 1}) >= function

@@ -2,23 +2,21 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from math import lcm
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE
 from nestsym.kernel.language.logic import And, Eq, Iff, Ne
-from nestsym.kernel.language.numbers import exp, floor, log
+from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import INT, NUMBER, Term, as_term, symbol
-from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root
+from nestsym.kernel.terms import Term, as_term, symbol
+from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root, root_degree
 from nestsym.provers.elementary.quotients import Quotient, common_unit, product_of, quotient, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, joined_cases
 from nestsym.provers.elementary.scaling import positive_multiple, unscaled
 from nestsym.provers.elementary.signs import (
     NEGATIVE,
     NONNEGATIVE,
-    NONZERO,
     POSITIVE,
     ZERO,
     Sign,
@@ -28,10 +26,9 @@ from nestsym.provers.elementary.signs import (
 from nestsym.provers.elementary.splitting import split
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.facts import atoms
-from nestsym.provers.steps import by_algebra, instance, use
+from nestsym.provers.steps import instance, use
 
 a, b, p, q = map(symbol, "abpq")
-n = symbol("n", INT)
 
 # Given two sides, the theorem that they are in the same order as their images, and those images.
 Order = Callable[[Region, Term, Term], tuple[Theorem, Term, Term]]
@@ -74,7 +71,7 @@ def _on_sides(goal: Goal, sides: tuple[Term, Term], order: Order, least: Sign) -
         for side in (left, right):
             within.evident.learn(prove(within, stating(side, least)))
         signed = _compared(within, (left, right), goal.sign, order, prove)
-        return transferred(by_algebra(goal.term, left - right, within.need), signed)
+        return Goal(within, goal.term, goal.sign).from_equal(signed)
 
     def where_it_applies(prove: Prover) -> Theorem:
         usable, unusable = stating(right, least), stating(right, ~least)
@@ -87,8 +84,9 @@ def _on_sides(goal: Goal, sides: tuple[Term, Term], order: Order, least: Sign) -
         yield partial(directly, region)
     elif seen is NONNEGATIVE:
         factors = (factor for side in sides for factor, _ in quotient(side).factors)
-        for factor in islice((factor for factor in factors if ZERO in region.seen(factor)), 1):
-            yield split(goal, [Ne(factor, 0), Eq(factor, 0)])
+        vanishing = next((factor for factor in factors if ZERO in region.seen(factor)), None)
+        if vanishing is not None:
+            yield split(goal, [Ne(vanishing, 0), Eq(vanishing, 0)])
     elif region.seen(left) in least and POSITIVE in region.seen(right):
         yield where_it_applies
 
@@ -104,16 +102,14 @@ def _two_sides(goal: Goal, chosen: Sequence[Term]) -> tuple[Term, Term] | None:
     return (balanced_sum(left), -balanced_sum(right)) if left and right else None
 
 
-def _degree(root: Term) -> int:
-    return int(root.args[1].value.denominator)
-
-
 def by_logarithms(goal: Goal) -> Iterator[Plan]:
     parts = goal.parts
     exponentials = [atom for atom in parts.atoms if atom.op is exp and atom.free]
     if len(goal.variables) == 1 and exponentials == [exp(*goal.variables)]:
         return  # Derivatives do better with a polynomial in x and exp(x).
-    together = exponentials + [x for x in parts.atoms if is_root(x) and _degree(x) > HIGHEST_ROOT]
+    together = exponentials + [
+        x for x in parts.atoms if is_root(x) and root_degree(x) > HIGHEST_ROOT
+    ]
     powers = [[atom] for atom in exponentials if any(inner.op is log for inner in atoms(atom))]
     for chosen in [together] if len(parts.grouped(together)) <= 2 else powers:
         if len(parts.grouped(chosen)) == 2 and (sides := _two_sides(goal, chosen)):
@@ -122,9 +118,11 @@ def by_logarithms(goal: Goal) -> Iterator[Plan]:
 
 def by_raising(goal: Goal) -> Iterator[Plan]:
     roots = [atom for atom in goal.parts.atoms if is_root(atom)]
-    apart = [[root] for root in roots if len(goal.parts.grouped(roots)) > 2]
-    for chosen in [roots, *apart] if roots else []:
-        degree, groups = lcm(*map(_degree, chosen)), len(goal.parts.grouped(chosen))
+    if not roots:
+        return
+    apart = [[root] for root in roots] if len(goal.parts.grouped(roots)) > 2 else []
+    for chosen in [roots, *apart]:
+        degree, groups = lcm(*map(root_degree, chosen)), len(goal.parts.grouped(chosen))
         manageable = (groups == 2 and degree <= HIGHEST_ROOT) or (degree == 2 and groups <= 4)
         if manageable and (sides := _two_sides(goal, chosen)):
             yield from _on_sides(goal, sides, partial(_by_power, degree), NONNEGATIVE)
@@ -154,23 +152,3 @@ def _exponentiated(goal: Goal, scale: Term, prove: Prover) -> Theorem:
     ratio, zero = goal.term / scale, as_term(0)
     signed = _compared(goal.region, (ratio, zero), goal.sign, _by_exp, prove)
     return unscaled(goal, scale, transferred(use(Eq(a - 0, a), a=ratio), signed))
-
-
-def by_removing_floor(goal: Goal) -> Iterator[Plan]:
-    """Compares what is rounded with the integer that its floor is compared with."""
-    parts = goal.parts
-    for atom in parts.atoms if goal.sign is not NONZERO else ():
-        bound = parts.root_in(atom) if atom.op is floor else None
-        if bound is not None and bound.sort is INT:
-            slope = parts.coefficients(atom)[1]
-            if slope.op is NUMBER:
-                yield partial(_without_floor, goal, atom, bound, slope)
-
-
-def _without_floor(goal: Goal, atom: Term, bound: Term, slope: Term, prove: Prover) -> Theorem:
-    sign = goal.sign * Sign.of(slope.value)
-    conditions = [a >= (n if ZERO in sign else n + 1)] if NEGATIVE not in sign else []
-    conditions += [a < (n + 1 if ZERO in sign else n)] if POSITIVE not in sign else []
-    law = And(*conditions) >> stating(slope * (floor(a) - n), goal.sign)
-    signed = use(law, partial(prove, goal.region), a=atom.args[0], n=bound)
-    return transferred(by_algebra(goal.term, slope * (atom - bound), goal.region.need), signed)

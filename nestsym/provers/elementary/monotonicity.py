@@ -32,6 +32,7 @@ from nestsym.provers.facts import atoms
 from nestsym.provers.steps import backward, for_all, use
 
 a, b = symbol("a"), symbol("b")
+# The shares of the way from an anchor to a sample at which the slope is looked at.
 _STOPS = (fmpq(1, 50), fmpq(3, 10), fmpq(7, 10))
 # The solver does better with a polynomial in few variables, unless its degree is as high as this.
 _HIGH_DEGREE = 12

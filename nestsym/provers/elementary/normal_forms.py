@@ -22,7 +22,7 @@ from nestsym.provers.elementary.rewriting import Rewriter, replaced
 from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import ANY, transferred
 from nestsym.provers.equations import balanced_sum
-from nestsym.provers.steps import chained, continued, instance, right, use
+from nestsym.provers.steps import chained, continued, instance, reflexive, right, use
 
 _RULES = exponentials.RULES | discrete.RULES | circular.RULES
 _MOST_PASSES = 6
@@ -69,14 +69,12 @@ class _Pass:
         return self._atoms[key]
 
     def _rewritten(self, atom: Term) -> Theorem:
-        equation = rules.rewrite(atom)
+        equation, evident = reflexive(atom), self.region.evident
         with suppress(ProofFailed, KernelError):
             for place, argument in enumerate(atom.args):
                 inner = self.normal(argument)
-                if right(inner) is not argument and self.region.evident.sign(argument) is not ANY:
-                    self.region.evident.learn(
-                        transferred(inner, self.region.evident.proof(argument))
-                    )
+                if right(inner) is not argument and evident.sign(argument) is not ANY:
+                    evident.learn(transferred(inner, evident.proof(argument)))
                 equation = chained(equation, replaced(right(equation), place, inner))
             step = self._step(right(equation))
             if step is not None:
@@ -86,10 +84,10 @@ class _Pass:
 
     def _step(self, atom: Term) -> Theorem | None:
         if operands(atom) is not None:
-            return rules.rewrite(atom)
+            return reflexive(atom)
         if not atom.free and isinstance(value := ANYWHERE[atom], fmpq):
             return rules.compute(Eq(atom, value))
-        return _RULES[atom.op.name](self.rewriter, atom)
+        return _RULES[atom.op](self.rewriter, atom)
 
     def _lowered(self, term: Term) -> Theorem | None:
         """A tidy term with one atom's power in its numerator lowered by that atom's relation."""
@@ -112,7 +110,7 @@ class _Pass:
 def relation_degree(atom: Term) -> int | None:
     """The power of an atom that equals something simpler, if there is one."""
     if exponentials.is_root(atom):
-        return int(atom.args[1].value.denominator)
+        return exponentials.root_degree(atom)
     alternates = atom.op is POW and atom.args[0] is discrete.MINUS_ONE and atom.args[1].sort is INT
     return 2 if alternates or atom.op in (cos, ABS) else None
 

@@ -13,10 +13,11 @@ from nestsym.kernel.canonical import ONE, canonical
 from nestsym.kernel.polynomials import RationalFunctions
 from nestsym.kernel.terms import KernelError, Term, as_term
 from nestsym.provers.equations import balanced_sum
+from nestsym.rationals import as_fraction
 
 Powers = tuple[tuple[Term, int], ...]
 
-MOST_MONOMIALS = 3_000
+_MOST_MONOMIALS = 3_000
 _HIGHEST_FACTORED_DEGREE = 200
 
 
@@ -47,7 +48,7 @@ def common_unit(numbers: Iterable[Fraction]) -> Fraction:
 
 
 def _coefficients(polynomial: fmpq_mpoly) -> list[Fraction]:
-    return [Fraction(int(c.p), int(c.q)) for c in polynomial.coeffs()]
+    return list(map(as_fraction, polynomial.coeffs()))
 
 
 def _primitive(polynomial: fmpq_mpoly) -> tuple[Fraction, fmpq_mpoly]:
@@ -73,7 +74,7 @@ class Quotient:
         term = canonical(term)
         self._field = RationalFunctions([term])
         above, below = self._field.quotient(term)
-        if len(above) + len(below) > MOST_MONOMIALS:
+        if len(above) + len(below) > _MOST_MONOMIALS:
             raise KernelError("the expansion is too large")
         (top, self.above), (bottom, self.below) = _primitive(above), _primitive(below)
         self.content = top / bottom

@@ -12,7 +12,6 @@ from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.logic import TRUE, And, Not, Or, conjuncts
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import BOOL, KernelError, Term, fresh, symbol
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import samples
@@ -25,8 +24,10 @@ from nestsym.provers.elementary.signs import (
     Sign,
     as_sign,
     stating,
+    transferred,
+    weakened,
 )
-from nestsym.provers.steps import use
+from nestsym.provers.steps import by_algebra, by_logic, use
 
 # Proves a formula in a region, or raises ProofFailed.
 Prover = Callable[["Region", Term], Theorem]
@@ -64,6 +65,10 @@ class Region:
     def where(self, *conditions: Term) -> Region:
         return self.search.region((*self.hypotheses, *conditions), self)
 
+    def without(self, hypothesis: Term, *instead: Term) -> Region:
+        others = (other for other in self.hypotheses if other is not hypothesis)
+        return self.search.region((*others, *instead))
+
     def fresh(self, like: Term, *avoid: Term) -> Term:
         return fresh(like, *self.hypotheses, *avoid)
 
@@ -81,6 +86,12 @@ class Region:
         """False if the hypotheses plainly exclude a case."""
         return bool(self.where(case).points) or not self.holds(Not(case))
 
+    def read_off(self, term: Term, sign: Sign) -> Theorem:
+        """The theorem that a term has this sign. Raises `ProofFailed` unless that is evident."""
+        if self.evident.sign(term) not in sign:
+            raise ProofFailed("the sign is not evident")
+        return weakened(self.evident.proof(term), sign)
+
     def need(self, formula: Term) -> Theorem:
         """A proof of a side condition. Raises `ProofFailed` unless it is an easy one."""
         return self.search.side_condition(self, formula, plain=False)
@@ -96,7 +107,9 @@ class Region:
         for sign in options:
             if self.holds(stating(term, sign)):
                 return sign
-        for sign in reversed(options) if self.points else ():
+        if not self.points:
+            return None
+        for sign in reversed(options):
             with suppress(ProofFailed):
                 self.need(stating(term, sign))
                 return sign
@@ -135,6 +148,10 @@ class Goal:
     def variables(self) -> list[Term]:
         return sorted(self.term.free, key=lambda x: x.name)
 
+    def from_equal(self, signed: Theorem) -> Theorem:
+        """The goal, from the sign of a term that equals its own as a rational function."""
+        return transferred(by_algebra(self.term, signed.formula.args[0], self.region.need), signed)
+
 
 Method = Callable[[Goal], Iterator[Plan]]
 
@@ -170,7 +187,7 @@ def joined_cases(region: Region, formula: Term, implications: Sequence[Theorem])
     values = {name.name: case for name, case in zip(names, cases, strict=True)}
     cover = Or(*cases)
     try:
-        covering = rules.decide(cover, *region.assumptions, theory=Theory.LINEAR)
+        covering = by_logic(cover, *region.assumptions)
     except KernelError:
         covering = region.need(cover)
     return use(pattern, covering, *implications, goal=formula, **values)

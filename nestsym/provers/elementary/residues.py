@@ -1,4 +1,4 @@
-"""Whole numbers: cases on residues and on fractional parts, and irrational roots."""
+"""Whole numbers: cases on residues and on fractional parts, floors, and irrational roots."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -12,9 +12,9 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import And, Eq, Ne
 from nestsym.kernel.language.numbers import POW, cos, floor, pi, sin
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import (
     INT,
+    NUMBER,
     REAL,
     Term,
     substitute,
@@ -30,12 +30,13 @@ from nestsym.provers.elementary.region import (
     joined_cases,
 )
 from nestsym.provers.elementary.samples import ANYWHERE
-from nestsym.provers.elementary.signs import NONZERO
+from nestsym.provers.elementary.signs import NEGATIVE, NONZERO, POSITIVE, ZERO, Sign, stating
 from nestsym.provers.facts import atoms
-from nestsym.provers.steps import by_logic, instance
+from nestsym.provers.steps import by_arithmetic, by_logic, instance, use
 
 _LARGEST_MODULUS = 120
 _OBSTRUCTIONS = (2, 3, 4, 5, 7, 8, 9)
+_MOST_VARIABLES = 3
 
 
 def _period(n: Term, atom: Term) -> int:
@@ -49,13 +50,8 @@ def _period(n: Term, atom: Term) -> int:
     else:
         return 1
     summands = quotient(turns).summands.items()
-    return lcm(
-        *(
-            factor.denominator
-            for part, factor in summands
-            if part.sort is INT and n in quotient(part).atoms
-        )
-    )
+    whole = (c for part, c in summands if part.sort is INT and n in quotient(part).atoms)
+    return lcm(*(factor.denominator for factor in whole))
 
 
 def _obstruction(goal: Goal) -> tuple[Term, int] | None:
@@ -63,12 +59,16 @@ def _obstruction(goal: Goal) -> tuple[Term, int] | None:
     variables = goal.variables
     if goal.sign is not NONZERO or goal.term.sort is not INT or atoms(goal.term):
         return None
-    for modulus in _OBSTRUCTIONS if len(variables) <= 3 else ():
+    if len(variables) > _MOST_VARIABLES:
+        return None
+    for modulus in _OBSTRUCTIONS:
         residues = {}
         for values in product(range(modulus), repeat=len(variables)):
             point = ANYWHERE.moved(dict(zip(variables, map(fmpq, values), strict=True)))
             residues[values] = int(point[goal.term].p) % modulus
-        for place, n in enumerate(variables if all(residues.values()) else ()):
+        if not all(residues.values()):
+            continue
+        for place, n in enumerate(variables):
             if any(r != residues[(*at[:place], 0, *at[place + 1 :])] for at, r in residues.items()):
                 return n, modulus
     return None
@@ -107,13 +107,36 @@ def by_fractional_part(goal: Goal) -> Iterator[Plan]:
             return
 
 
+def by_removing_floor(goal: Goal) -> Iterator[Plan]:
+    """Compares what is rounded with the integer that its floor is compared with."""
+    if goal.sign is NONZERO:
+        return
+    parts = goal.parts
+    for atom in parts.atoms:
+        bound = parts.root_in(atom) if atom.op is floor else None
+        if bound is not None and bound.sort is INT:
+            slope = parts.coefficients(atom)[1]
+            if slope.op is NUMBER:
+                yield partial(_without_floor, goal, atom, bound, slope)
+
+
+def _without_floor(goal: Goal, atom: Term, bound: Term, slope: Term, prove: Prover) -> Theorem:
+    a, n = symbol("a"), symbol("n", INT)
+    sign = goal.sign * Sign.of(slope.value)
+    conditions = [a >= (n if ZERO in sign else n + 1)] if NEGATIVE not in sign else []
+    conditions += [a < (n + 1 if ZERO in sign else n)] if POSITIVE not in sign else []
+    law = And(*conditions) >> stating(slope * (floor(a) - n), goal.sign)
+    signed = use(law, partial(prove, goal.region), a=atom.args[0], n=bound)
+    return goal.from_equal(signed)
+
+
 def by_irrationality(goal: Goal) -> Iterator[Plan]:
     """a n^k + b m^k is not zero if -b/a is not the k-th power of a rational."""
     monomials = goal.parts.grouped(goal.variables)
     if goal.sign is NONZERO and goal.term.sort is INT and list(map(len, monomials)) == [1, 1]:
         for ((n, degree),), ((m, other),) in permutations(monomials):
             a, b = monomials[((n, degree),)], monomials[((m, other),)]
-            if degree == other > 1 and not (a.free or b.free) and goal.region.holds(Ne(m, 0)):
+            if degree == other > 1 and a.op is b.op is NUMBER and goal.region.holds(Ne(m, 0)):
                 power = -b.value * a.value ** (degree - 1)
                 yield partial(_without_root, goal, a * n, m, degree, power)
 
@@ -127,7 +150,7 @@ def _without_root(
     root = Eq(goal.term, 0) >> Eq(above**degree, power * below**degree)
     return by_logic(
         goal.formula,
-        rules.decide(root, theory=Theory.REAL),
+        by_arithmetic(root),
         instance("rational_root", n=above, m=below, k=degree, j=power),
         rules.instantiate(no_integer, {n: floor(above / below)}),
         region.need(Ne(below, 0)),

@@ -9,10 +9,10 @@ from fractions import Fraction
 from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import Term, TermLike, as_term, symbol
+from nestsym.kernel.terms import Term, TermLike, symbol
 from nestsym.provers.elementary.quotients import common_unit
 from nestsym.provers.elementary.region import Region
-from nestsym.provers.steps import chained, use
+from nestsym.provers.steps import by_algebra, chained, reflexive, use
 
 _LARGEST_MULTIPLE = 48
 _LARGEST_SHIFT = 24
@@ -55,7 +55,7 @@ class Rewriter:
 
     def algebra(self, left: Term, right: TermLike) -> Theorem:
         """An identity of rational functions, with its divisors shown not to be zero."""
-        return rules.rewrite(left) if left is right else self.law(rules.identity(left, right))
+        return reflexive(left) if left is right else by_algebra(left, right, self.region.need)
 
     def regrouped(self, atom: Term, argument: Term, then: Theorem, place: int = 0) -> Theorem:
         """From an equation for an atom with one argument regrouped to one for the atom."""
@@ -66,11 +66,11 @@ def replaced(term: Term, place: int, equation: Theorem) -> Theorem:
     """An application equals itself with an equation used on one argument, and nowhere else."""
     old, new = equation.formula.args
     if old is new:
-        return rules.rewrite(term)
+        return reflexive(term)
     holes = [symbol(f"hole{index}") for index in range(len(term.args) + 1)]
     general = Eq(holes[place], holes[-1])
     step = rules.discharge(rules.rewrite(term.op(*holes[:-1]), rules.assume(general)), general)
-    values = dict(zip(holes, [*term.args, as_term(new)], strict=True))
+    values = dict(zip(holes, [*term.args, new], strict=True))
     return rules.modus_ponens(rules.instantiate(step, values), equation)
 
 

@@ -20,13 +20,9 @@ from nestsym.rationals import as_fmpq
 BITS = 128
 _HUGE = 2**4000
 _POINTS, _ATTEMPTS = 20, 70
-_SIZES = [fmpq(k, 37) for k in (4, 13, 22, 31, 45, 59, 86, 127, 190, 411)] + [
-    fmpq(1, 53),
-    fmpq(1),
-    fmpq(1),
-    fmpq(2),
-    fmpq(43),
-]
+# Mostly over a prime, so that a point is rarely special by accident.
+_SIZES = [fmpq(k, 37) for k in (4, 13, 22, 31, 45, 59, 86, 127, 190, 411)]
+_SIZES += [fmpq(1, 53), fmpq(1), fmpq(1), fmpq(2), fmpq(43)]
 _SHARES = [fmpq(k, 97) for k in (1, 11, 26, 40, 59, 73, 88, 96)] + [fmpq(1, 2)]
 _EVALUATION = Evaluation()
 

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import FALSE, TRUE, And, Eq, Ge, Gt, Le, Lt, Ne, Not, provided
+from nestsym.kernel.language.logic import FALSE, TRUE, And, Eq, Ge, Gt, Le, Lt, Ne, Not
 from nestsym.kernel.language.numbers import ABS, ADD, DIV, MAX, MIN, MUL, NEG, SUB
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import NUMBER, Operator, Term, symbol
@@ -117,7 +117,7 @@ def transferred(equation: Theorem, theorem: Theorem) -> Theorem:
         return theorem
     source, target = (b, a) if rules.alike(theorem.formula.args[0], right) else (a, b)
     sign = sign_in(theorem)
-    pattern = provided(And(Eq(a, b), stating(source, sign)), stating(target, sign))
+    pattern = And(Eq(a, b), stating(source, sign)) >> stating(target, sign)
     return use(pattern, equation, theorem, a=left, b=right)
 
 
@@ -127,6 +127,7 @@ def result_sign(op: Operator, *signs: Sign) -> Sign:
     if op is DIV:
         return ANY if ZERO in signs[1] else signs[0] * signs[1]
     assert op.compute is not None
+    # Two sizes of each sign are enough for a sum to come out either way.
     values = ([k for k in (-2, -1, 0, 1, 2) if Sign.of(k) in sign] for sign in signs)
     result = IMPOSSIBLE
     for operands in product(*values):

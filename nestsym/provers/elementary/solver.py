@@ -12,6 +12,7 @@ from nestsym.kernel.smt import Theory
 from nestsym.kernel.terms import INT, KernelError, Term, subterms
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
+from nestsym.provers.elementary.evident import HIGHEST_POWER
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
@@ -19,8 +20,8 @@ from nestsym.provers.facts import atoms, is_nonlinear
 from nestsym.provers.steps import right
 
 QUICK, THOROUGH = 20_000, 400_000
-_UNITS_PER_STEP = 4_000
-_HIGHEST_POWER = 64
+_MOST_OVER_INTEGERS = 80_000
+_EFFORT_PER_STEP = 4_000
 
 
 def connected(formula: Term, theorems: Sequence[Theorem]) -> list[Theorem]:
@@ -53,9 +54,9 @@ def _spelled_powers(*formulas: Term) -> Iterator[Theorem]:
     for node in subterms(*formulas):
         exponent = node.args[1].value if node.op is POW and operands(node) else 0
         with suppress(KernelError):
-            if exponent < 0 or (exponent > _HIGHEST_POWER and not node.free):
+            if exponent < 0 or (exponent > HIGHEST_POWER and not node.free):
                 yield rules.identity(node, quotient(node).tidy)
-            elif _HIGHEST_POWER < exponent <= 4 * _HIGHEST_POWER:
+            elif HIGHEST_POWER < exponent <= 4 * HIGHEST_POWER:
                 times, rest = divmod(int(exponent), 8)
                 yield rules.identity(node, (node.args[0] ** 8) ** times * node.args[0] ** rest)
 
@@ -82,10 +83,10 @@ def solved(region: Region, formula: Term, effort: int, as_written: bool = False)
     """A proof by z3. Unless `as_written`, the atoms are tied to their normal forms."""
     for premises in _premises(region, formula, as_written):
         for theory in _theories(formula, premises):
-            allowed = min(effort, 4 * QUICK) if theory is Theory.NONLINEAR else effort
+            allowed = min(effort, _MOST_OVER_INTEGERS) if theory is Theory.NONLINEAR else effort
             region.search.spend(4)
             try:
                 return rules.decide(formula, *premises, theory=theory, effort=allowed)
             except KernelError:
-                region.search.spend(allowed // _UNITS_PER_STEP)
+                region.search.spend(allowed // _EFFORT_PER_STEP)
     raise ProofFailed("the solver found no proof")

@@ -9,10 +9,10 @@ from nestsym.kernel.language.numbers import ABS, MAX, MIN, POW, binomial
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, NUMBER, Term, subterms
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, by_cases, joined_cases
-from nestsym.provers.elementary.signs import NONZERO, ZERO, as_sign
+from nestsym.provers.elementary.signs import NONZERO, ZERO, as_sign, is_zero
 
 
-def trichotomy(term: Term) -> list[Term]:
+def _trichotomy(term: Term) -> list[Term]:
     return [term > 0, term < 0, Eq(term, 0)]
 
 
@@ -24,7 +24,7 @@ def _cases_of(region: Region, node: Term) -> Iterator[list[Term]]:
         yield [node.args[0] >= node.args[1], node.args[0] < node.args[1]]
     elif node.op is POW and node.args[1].op is not NUMBER:
         base, exponent = node.args
-        yield trichotomy(exponent if base.op is NUMBER and base.value == 0 else base)
+        yield _trichotomy(exponent if is_zero(base) else base)
     elif node.op is binomial and {arg.sort for arg in node.args} == {INT}:
         top, bottom = node.args
         yield [bottom >= 0, bottom < 0]
@@ -32,7 +32,7 @@ def _cases_of(region: Region, node: Term) -> Iterator[list[Term]]:
             yield [bottom <= top, bottom > top]
 
 
-def is_open(region: Region, cases: list[Term]) -> bool:
+def _is_open(region: Region, cases: list[Term]) -> bool:
     """Whether it is not yet settled which case holds."""
     return not any(case in region.hypotheses or region.holds(case) for case in cases)
 
@@ -44,7 +44,7 @@ def split(goal: Goal, cases: list[Term]) -> Plan:
 def by_operator_cases(goal: Goal) -> Iterator[Plan]:
     for node in reversed(list(subterms(goal.term))):
         for cases in _cases_of(goal.region, node):
-            if is_open(goal.region, cases):
+            if _is_open(goal.region, cases):
                 yield split(goal, cases)
                 return
 
@@ -54,8 +54,8 @@ def by_factor_signs(goal: Goal) -> Iterator[Plan]:
     factors = [factor for factor, count in goal.parts.factors if count % 2 or ZERO not in goal.sign]
     changing = [factor for factor in factors if NONZERO in goal.region.seen(factor)]
     for factor in sorted(changing, key=lambda factor: sum(1 for _ in subterms(factor))):
-        if len(changing) > 1 and is_open(goal.region, trichotomy(factor)):
-            yield split(goal, trichotomy(factor))
+        if len(changing) > 1 and _is_open(goal.region, _trichotomy(factor)):
+            yield split(goal, _trichotomy(factor))
             return
 
 
@@ -73,7 +73,7 @@ def by_alternatives(goal: Goal) -> Iterator[Plan]:
     region = goal.region
     for hypothesis in region.hypotheses:
         cases = _alternatives(hypothesis)
-        if cases and hypothesis.free & goal.term.free and is_open(region, cases):
+        if cases and hypothesis.free & goal.term.free and _is_open(region, cases):
             yield partial(_instead, region, goal.formula, hypothesis, cases)
             return
 
@@ -82,7 +82,7 @@ def only_alternative(region: Region, formula: Term) -> Plan | None:
     """Doing without a disjunction that the other hypotheses imply, or leave just one part of."""
     for hypothesis in region.hypotheses:
         if hypothesis.op is OR:
-            others = region.search.region(h for h in region.hypotheses if h is not hypothesis)
+            others = region.without(hypothesis)
             if others.holds(hypothesis):
                 return partial(_in_wider, others, formula)
             possible = list(filter(others.allows, hypothesis.args))
@@ -98,9 +98,7 @@ def _in_wider(region: Region, formula: Term, prove: Prover) -> Theorem:
 def _instead(
     region: Region, formula: Term, hypothesis: Term, cases: list[Term], prove: Prover
 ) -> Theorem:
-    others = [other for other in region.hypotheses if other is not hypothesis]
     proofs = [
-        rules.discharge(prove(region.search.region([*others, case]), formula), case)
-        for case in cases
+        rules.discharge(prove(region.without(hypothesis, case), formula), case) for case in cases
     ]
     return joined_cases(region, formula, proofs)

@@ -16,11 +16,9 @@ from nestsym.kernel.language.numbers import exp, log
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
 from nestsym.provers.core import ProofFailed
-from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.quotients import combined, product_of
 from nestsym.provers.elementary.region import Goal, Plan, Prover
-from nestsym.provers.elementary.signs import NONNEGATIVE, transferred
-from nestsym.provers.steps import by_algebra
+from nestsym.provers.elementary.signs import NONNEGATIVE
 
 Exponents = tuple[int, ...]
 # A nonnegative polynomial, by its coefficients and as a term whose sign is evident.
@@ -58,13 +56,13 @@ def _pieces(goal: Goal, support: list[Exponents]) -> Iterator[Piece]:
     proofs = [goal.region.holds(atom >= 0) for atom in unknowns]
     for proof in filter(None, proofs):
         goal.region.evident.learn(proof)
-    signed = [proof is None for proof in proofs]
+    any_sign = [proof is None for proof in proofs]
 
     def term(exponents: Iterable[int]) -> Term:
         return product_of(zip(unknowns, exponents, strict=True))
 
     def is_nonnegative(exponents: Exponents) -> bool:
-        return not any(k % 2 and free for k, free in zip(exponents, signed, strict=True))
+        return not any(k % 2 and free for k, free in zip(exponents, any_sign, strict=True))
 
     positive = list(filter(is_nonnegative, _monomials(support)))
     yield from (({exponents: 1}, term(exponents)) for exponents in positive)
@@ -116,8 +114,6 @@ def _as_sum(goal: Goal, _: Prover) -> Theorem:
         raise ProofFailed("the polynomial is too long")
     pieces = list(_pieces(goal, list(target)))
     goal.region.search.spend(10 + len(pieces) // 4)
-    total = combined(
-        {term: w for (_, term), w in zip(pieces, _weights(target, pieces), strict=True)}
-    )
-    signed = read_off(goal.region, total, NONNEGATIVE)
-    return transferred(by_algebra(goal.term, total, goal.region.need), signed)
+    weights = _weights(target, pieces)
+    total = combined({term: weight for (_, term), weight in zip(pieces, weights, strict=True)})
+    return goal.from_equal(goal.region.read_off(total, NONNEGATIVE))

@@ -14,6 +14,7 @@ from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary import (
     changes,
     connectives,
+    cutting,
     estimates,
     factoring,
     induction,
@@ -60,7 +61,7 @@ _FOR_IRREDUCIBLES: Sequence[Method] = (
     induction.by_listing,
     residues.by_irrationality,
     summands.by_summands,
-    inverses.by_removing_floor,
+    residues.by_removing_floor,
     changes.by_removing_roots,
     squares.by_squares,
     inverses.by_raising,
@@ -72,12 +73,15 @@ _FOR_IRREDUCIBLES: Sequence[Method] = (
     induction.by_late_relaxing,
     induction.by_first_value,
     splitting.by_alternatives,
-    intervals.by_cutting,
+    cutting.by_cutting,
     changes.by_reciprocal,
     connectives.by_both_bounds,
     connectives.by_contraposition,
 )
 _PRICE_OF_ATOM, _PRICE_OF_CHOICE, _PRICE_OF_PERSISTENCE = 3, 3, 12
+# For each unit of a goal's size, to go on once its factors or its simpler form have been tried.
+_PRICE_OF_DETOUR = 3
+_LONGEST_PRICED = 30
 
 # A plan, or a number by which the price of all later plans rises.
 Option = Plan | int
@@ -99,21 +103,27 @@ def options(region: Region, formula: Term) -> Iterator[Option]:
     simpler = changes.elimination(region, formula) or splitting.only_alternative(region, formula)
     if simpler:
         yield simpler
-        yield lambda _: solved(region, formula, QUICK)
+        yield _by_solver(region, formula)
     elif signed:
         if not region.points:
-            yield lambda _: solved(region, formula, QUICK)
+            yield _by_solver(region, formula)
         yield from _for_sign(Goal(region, *signed))
     else:
-        yield lambda _: solved(region, formula, QUICK)
+        yield _by_solver(region, formula)
         yield from connectives.other_plans(region, formula)
+
+
+def _by_solver(
+    region: Region, formula: Term, effort: int = QUICK, as_written: bool = False
+) -> Plan:
+    return lambda _: solved(region, formula, effort, as_written)
 
 
 def _for_sign(goal: Goal) -> Iterator[Option]:
     try:
         (equation,) = normal_forms(goal.region, [goal.term])
     except (ProofFailed, KernelError):
-        yield lambda _: solved(goal.region, goal.formula, QUICK, as_written=True)
+        yield _by_solver(goal.region, goal.formula, as_written=True)
         yield from _guarded(summands.by_summands, goal)
         return
     yield from _for_normal(goal) if right(equation) is goal.term else _as_written(goal, equation)
@@ -125,7 +135,7 @@ def _as_written(goal: Goal, equation: Theorem) -> Iterator[Option]:
     changed = set(atoms(canonical(goal.term))) != set(atoms(canonical(normal)))
     if changed and goal.sign is not ZERO and region.evident.sign(normal) not in goal.sign:
         yield from _guarded(intervals.by_boxes, goal)
-        yield lambda _: solved(region, goal.formula, QUICK, as_written=True)
+        yield _by_solver(region, goal.formula, as_written=True)
     yield lambda prove: transferred(equation, prove(region, stating(normal, goal.sign)))
     yield _PRICE_OF_CHOICE
     yield from _priced([summands.by_summands], goal)
@@ -140,7 +150,8 @@ def _for_normal(goal: Goal) -> Iterator[Option]:
         yield from _for_irreducible(goal)
     else:
         yield from _guarded(factoring.by_factors, goal)
-        yield from () if irreducible else _for_product(goal)
+        if not irreducible:
+            yield from _for_product(goal)
 
 
 def _priced(methods: Iterable[Method], goal: Goal) -> Iterator[Option]:
@@ -151,21 +162,21 @@ def _priced(methods: Iterable[Method], goal: Goal) -> Iterator[Option]:
 
 def _for_product(goal: Goal) -> Iterator[Option]:
     """Plans for a product whose factors have not each been given a sign."""
-    yield lambda _: solved(goal.region, goal.formula, QUICK)
+    yield _by_solver(goal.region, goal.formula)
     yield from _guarded(splitting.by_factor_signs, goal)
-    yield 3 * _size(goal)
+    yield _PRICE_OF_DETOUR * _size(goal)
     yield from _priced((*_CASES, *_FOR_PRODUCTS), goal)
     yield from _persisting(goal)
 
 
 def _for_irreducible(goal: Goal) -> Iterator[Option]:
-    yield lambda _: solved(goal.region, goal.formula, QUICK)
+    yield _by_solver(goal.region, goal.formula)
     yield from _guarded(intervals.by_boxes, goal)
     simplifying = (plan for method in (*_CASES, *_RESTATING) for plan in _guarded(method, goal))
     if plan := next(simplifying, None):
         yield from (plan, _size(goal))
         yield from _priced(_OVER_INTEGERS, goal)
-        yield 3 * _size(goal)
+        yield _PRICE_OF_DETOUR * _size(goal)
     else:
         yield _size(goal)
     yield from _priced(_FOR_IRREDUCIBLES, goal)
@@ -181,12 +192,12 @@ def _persisting(goal: Goal) -> Iterator[Option]:
     transcendental = any(atom.op in (exp, log, sin, cos) and atom.free for atom in present)
     unknowns = len(present) + len(goal.variables)
     if not transcendental and (unknowns <= 3 or not any(a.op in (POW, sqrt) for a in present)):
-        yield from (_PRICE_OF_PERSISTENCE, lambda _: solved(goal.region, goal.formula, THOROUGH))
+        yield from (_PRICE_OF_PERSISTENCE, _by_solver(goal.region, goal.formula, THOROUGH))
 
 
 def _size(goal: Goal) -> int:
     varying = sum(bool(atom.free) for atom in atoms(goal.term))
-    return min(len(goal.parts.above), 30) + _PRICE_OF_ATOM * varying
+    return min(len(goal.parts.above), _LONGEST_PRICED) + _PRICE_OF_ATOM * varying
 
 
 def _guarded(method: Method, goal: Goal) -> Iterator[Plan]:

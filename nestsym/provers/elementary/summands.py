@@ -6,13 +6,13 @@ from functools import partial
 from nestsym.kernel.canonical import linear_parts
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term
-from nestsym.provers.elementary.factoring import read_off
 from nestsym.provers.elementary.quotients import product_of, scaled
 from nestsym.provers.elementary.region import Goal, Plan, Prover
-from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating, transferred
+from nestsym.provers.elementary.signs import NONNEGATIVE, POSITIVE, stating
 from nestsym.provers.equations import balanced_sum
 from nestsym.provers.facts import atoms
-from nestsym.provers.steps import by_algebra
+
+_MOST_LEADERS = 3
 
 
 def _dissections(goal: Goal) -> Iterator[list[Term]]:
@@ -24,12 +24,13 @@ def _dissections(goal: Goal) -> Iterator[list[Term]]:
 
 
 def by_summands(goal: Goal) -> Iterator[Plan]:
-    region = goal.region
-    for summands in _dissections(goal) if goal.sign in (POSITIVE, NONNEGATIVE) else ():
-        seen = [region.seen(summand) for summand in summands]
+    if goal.sign not in (POSITIVE, NONNEGATIVE):
+        return
+    for summands in _dissections(goal):
+        seen = [goal.region.seen(summand) for summand in summands]
         if len(summands) > 1 and all(sign and sign in NONNEGATIVE for sign in seen):
             fitting = [part for part, sign in zip(summands, seen, strict=True) if sign in goal.sign]
-            for leader in fitting[: 3 if goal.sign is POSITIVE else 1]:
+            for leader in fitting[: _MOST_LEADERS if goal.sign is POSITIVE else 1]:
                 yield partial(_each, goal, summands, leader)
             return
 
@@ -40,6 +41,4 @@ def _each(goal: Goal, summands: list[Term], leader: Term, prove: Prover) -> Theo
     for summand in summands:
         sign = goal.sign if summand is leader else NONNEGATIVE
         region.evident.learn(prove(region, stating(summand, sign)))
-    total = balanced_sum(summands)
-    signed = read_off(region, total, goal.sign)
-    return transferred(by_algebra(goal.term, total, region.need), signed)
+    return goal.from_equal(region.read_off(balanced_sum(summands), goal.sign))

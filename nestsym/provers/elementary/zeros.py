@@ -15,11 +15,12 @@ from nestsym.provers.steps import right
 
 def zeros(region: Region, term: Term, x: Term, depth: int = 3) -> list[Term]:
     """Values of x, found by factoring and by undoing exp, log and roots."""
+    if depth <= 0:
+        return []
     found: list[Term] = []
     with suppress(ProofFailed, KernelError):
-        for factor, count in (
-            quotient(right(*normal_forms(region, [term]))).factors if depth else ()
-        ):
+        (equation,) = normal_forms(region, [term])
+        for factor, count in quotient(right(equation)).factors:
             if count > 0 and x in factor.free:
                 found += _of_factor(region, factor, x, depth - 1)
     return found
@@ -34,7 +35,7 @@ def _of_factor(region: Region, factor: Term, x: Term, depth: int) -> Iterator[Te
         if atom is x:
             yield value
         elif atom.op is log:
-            yield from zeros(region, atom.args[0] - exp(value), x, depth) if depth else ()
+            yield from zeros(region, atom.args[0] - exp(value), x, depth)
         elif is_root(atom):
             yield from zeros(region, atom.args[0] - value ** (1 / atom.args[1].value), x, depth)
         elif atom.op is exp and not region.refutes(value > 0):
@@ -43,7 +44,8 @@ def _of_factor(region: Region, factor: Term, x: Term, depth: int) -> Iterator[Te
     logs = [atom for atom in varying if atom.op is log]
     if logs == varying and len(logs) == 2:
         slope = parts.coefficients(logs[0]).get(1)
-        yield from zeros(region, exp(factor / slope) - 1, x, depth) if slope is not None else ()
+        if slope is not None:
+            yield from zeros(region, exp(factor / slope) - 1, x, depth)
     elif not logs and len(groups := parts.grouped(varying)) == 2:
         first, second = (c * product_of(powers) for powers, c in groups.items())
         if not region.refutes(first * second < 0):
