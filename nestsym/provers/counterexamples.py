@@ -1,9 +1,10 @@
 """The search for points where a statement applies, is false or is undefined.
 
 Numerical estimates only suggest a point. What is returned comes with the kernel's theorem about it.
+The large numbers below are budgets, in the steps of evaluation that `Trials` counts.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -15,12 +16,11 @@ from nestsym.kernel.terms import INT, NUMBER, REAL, KernelError, Term, as_term, 
 from nestsym.kernel.values import Unknown
 from nestsym.kernel.verdicts import Instance, Statement
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.steps import Prove
 from nestsym.provers.witnesses import far, lines, models
 from nestsym.provers.witnesses.sampling import Sampler
 from nestsym.provers.witnesses.simplifying import simplified
 from nestsym.provers.witnesses.trials import Outcome, Point, Trials, height
-
-Prove = Callable[[Term], Theorem]
 
 _BITS = (64, 256, 2048, 16384)
 # How many points that evaluation cannot settle go to the prover, for each kind of failure.
@@ -30,6 +30,7 @@ _TRIVIAL = frozenset(map(as_term, (0, 1, -1)))
 
 
 def _search_proof(formula: Term) -> Theorem:
+    # Most points are settled by evaluation, without loading the provers.
     from nestsym.provers.search import prove
 
     return prove(formula)
@@ -120,8 +121,10 @@ class Search:
             formula = self.statement.fails_at(point)
             with suppress(KernelError):
                 self.exception = self.exception or Instance(point, rules.compute(formula))
+        if not by_proof:
+            return self.exception
         # The simplest point often lies on a boundary, where a proof is hardest.
-        for point in (*suspects[:2], *suspects[3::4]) if by_proof else ():
+        for point in (*suspects[:2], *suspects[3::4]):
             formula = self.statement.fails_at(point)
             self.exception = self.exception or self._instance(formula, point, Outcome.UNDEFINED)
         return self.exception
@@ -129,13 +132,15 @@ class Search:
     def follow_up(self) -> Instance | None:
         """A counterexample among the points so far that looked false but were not settled."""
         for kind in (Outcome.FALSE, Outcome.DOUBTFUL):
-            for rough in sorted(self.trials.points(kind), key=_height)[:1]:
-                # The least point that fails is the best to show, but leaves a proof no room.
-                for point in (simplified(self.trials, rough), rough):
-                    formula = self.statement.false_at(point)
-                    self._examined.discard(formula)
-                    if found := self._instance(formula, point, Outcome.DOUBTFUL):
-                        return found
+            rough = min(self.trials.points(kind), key=_height, default=None)
+            if rough is None:
+                continue
+            # The least point that fails is the best to show, but leaves a proof no room.
+            for point in (simplified(self.trials, rough), rough):
+                formula = self.statement.false_at(point)
+                self._examined.discard(formula)
+                if found := self._instance(formula, point, Outcome.DOUBTFUL):
+                    return found
         return None
 
     def presume(self) -> Instance | None:
@@ -163,8 +168,10 @@ class Search:
         """A simple point and a generic one, from which to explore."""
         inside = [*self.trials.points(Outcome.HOLDS), *self.trials.points(Outcome.UNCLEAR)]
         inside = inside or self.trials.points(Outcome.UNDEFINED)
-        generic = max(inside, key=lambda point: len({*point.values()} - _TRIVIAL), default=None)
-        return [] if generic is None else [inside[0], generic][: 1 + (len(generic) > 1)]
+        if not inside:
+            return []
+        generic = max(inside, key=lambda point: len({*point.values()} - _TRIVIAL))
+        return [inside[0], generic] if len(generic) > 1 else [inside[0]]
 
     def scrutinise(self) -> Instance | None:
         """A counterexample of the kinds that sampling misses."""
@@ -176,23 +183,16 @@ class Search:
         yield from models.failure_models(trials)
         yield from sampler.random_points(15_000, reach=1, seed=1)
         for base in self._bases():
-            yield from far.counted_points(sampler, base, 15_000)
-            yield from self._within(40_000, far.scaled_points(sampler, base))
-            yield from self._within(40_000, far.resonant_points(trials, base))
-            yield from self._within(40_000, far.proportional_points(trials, base))
+            yield from trials.within(15_000, far.counted_points(sampler, base))
+            yield from trials.within(40_000, far.scaled_points(sampler, base))
+            yield from trials.within(40_000, far.resonant_points(trials, base))
+            yield from trials.within(40_000, far.proportional_points(trials, base))
             yield from lines.line_points(sampler, base, 50_000)
         if any(variable.sort is INT for variable in trials.symbols):
-            yield from self._within(
+            yield from trials.within(
                 15_000, far.solved_points(trials, sampler.simple_points(15_000))
             )
         yield from sampler.random_points(30_000, reach=9, seed=2)
-
-    def _within(self, steps: int, points: Iterator[Point]) -> Iterator[Point]:
-        last_step = self.trials.steps + steps
-        for point in points:
-            if self.trials.steps > last_step:
-                return
-            yield point
 
     def persist(self) -> Instance | None:
         """A counterexample by slower means: long sums, optimisation, and many more points."""
@@ -202,10 +202,10 @@ class Search:
         sampler, trials = self.sampler, self.trials
         with trials.thoroughly():
             for base in self._bases():
-                yield from self._within(500_000, far.scaled_points(sampler, base))
-        for start in self._within(300_000, islice(sampler.random_points(300_000, 1, seed=3), 8)):
+                yield from trials.within(500_000, far.scaled_points(sampler, base))
+        for start in trials.within(300_000, islice(sampler.random_points(300_000, 1, seed=3), 8)):
             yield from lines.valley_points(sampler, start, evaluations=400)
-        yield from self._within(150_000, far.solved_points(trials, sampler.simple_points(150_000)))
+        yield from trials.within(150_000, far.solved_points(trials, sampler.simple_points(150_000)))
         yield from sampler.simple_points(150_000)
         yield from sampler.random_points(150_000, reach=4, seed=4)
 

@@ -51,6 +51,18 @@ def test_points_that_sampling_misses(text):
     assert verdicts.refuted(search.statement, found) == "refuted"
 
 
+def test_an_integer_too_long_to_write_out():
+    statement = read_statement("n < 7 for n integer, n = 10^2000").statement
+    assert named(counterexample(statement)) == {"n": "10^2000"}
+    assert counterexample(read_statement("n > 7 for n integer, n = 10^2000").statement) is None
+
+
+def test_a_zero_beyond_the_range_of_floats():
+    text = "abs(cos(x/10^400)) > 1/10^6 for 10^400 < x < 2*10^400"
+    statement = read_statement(text).statement
+    assert verdicts.refuted(statement, counterexample(statement)) == "refuted"
+
+
 @pytest.mark.parametrize("text", ["tanh(x) < 1 for x > 500", "x/x = 1"])
 def test_neither_rounding_nor_an_undefined_point_is_a_counterexample(text):
     assert counterexample(read_statement(text).statement) is None

@@ -8,12 +8,13 @@ from typing import Any
 
 from flint import arb, fmpq
 
+from nestsym.kernel.definitions import Definition
 from nestsym.kernel.evaluation import Closure, Evaluation
 from nestsym.kernel.language.logic import Eq, Ge, Le
-from nestsym.kernel.language.numbers import cos, sin
+from nestsym.kernel.language.numbers import ADD, SUB, cos, log, sin, tan
 from nestsym.kernel.language.ranges import PRODUCT, SUM
 from nestsym.kernel.terms import Operator, subterms
-from nestsym.kernel.values import Grid, Number, Undefined, Unknown, whole
+from nestsym.kernel.values import Number, Undefined, Unknown, whole
 from nestsym.provers.witnesses.acceleration import (
     NEGLIGIBLE,
     Function,
@@ -29,13 +30,17 @@ BITS = 512
 _EXACT_BITS = 4096
 _LONG_SUM = 2_000
 _STEP = fmpq(1, 2**40)
-_CANCELLING = frozenset({"add", "sub", "sin", "cos", "tan", "log"})
+_CANCELLING = frozenset({ADD, SUB, sin, cos, tan, log})
+
+
+def _is_recurrence(op: Operator) -> bool:
+    return isinstance(op, Definition) and op.first is not None
 
 
 def _is_stepwise(function: Function) -> bool:
     """Whether the cost of a value grows with the argument, as for a sum or a recurrence."""
     return not isinstance(function, Closure) or any(
-        term.free and (term.op in (SUM, PRODUCT) or getattr(term.op, "first", None) is not None)
+        term.free and (term.op in (SUM, PRODUCT) or _is_recurrence(term.op))
         for term in subterms(function.function)
     )
 
@@ -45,6 +50,8 @@ class Estimation(Evaluation):
 
     `tied` is set when it rests on taking a very small number for zero. With `shortcuts`, a
     long sum is estimated instead of added up.
+
+    The method `_estimate_<name>` stands in for the operator of that name, unless it returns None.
     """
 
     def __init__(self) -> None:
@@ -68,14 +75,14 @@ class Estimation(Evaluation):
         if type(result) is arb:
             if not result.is_finite():
                 raise Unknown("a value has no finite estimate")
-            if op.name in _CANCELLING and result.contains(0) and result.rad() < NEGLIGIBLE:
+            if op in _CANCELLING and result.contains(0) and result.rad() < NEGLIGIBLE:
                 self.tied = True
                 return fmpq(0)
         return result
 
     def compare(self, relation: Operator, left: Any, right: Any) -> bool:
         balls = type(left) is arb or type(right) is arb
-        if not balls or isinstance(left, Grid) or not arb(left).overlaps(arb(right)):
+        if not balls or not arb(left).overlaps(arb(right)):
             return super().compare(relation, left, right)
         blur = arb(left).rad() + arb(right).rad()
         if not blur < (size(left) + size(right) + 1) / 100:
@@ -84,17 +91,14 @@ class Estimation(Evaluation):
         return relation in (Eq, Le, Ge)
 
     def _estimate_pow(self, base: Number, exponent: Number) -> Number | None:
-        if (
-            type(exponent) is fmpq
-            and exponent.q == 1
-            and abs(exponent) > 64
-            and not arb(base).contains(0)
-        ):
-            exact = type(base) is fmpq and (base.height_bits() - 1) * abs(exponent) <= _EXACT_BITS
-            if exponent.height_bits() > _EXACT_BITS // 2:
-                raise Unknown("the exponent is too large")
-            return None if exact else arb(base) ** exponent.p
-        return None
+        if type(exponent) is not fmpq or exponent.q != 1:
+            return None
+        if abs(exponent) <= 64 or arb(base).contains(0):
+            return None
+        if exponent.height_bits() > _EXACT_BITS // 2:
+            raise Unknown("the exponent is too large")
+        exact = type(base) is fmpq and (base.height_bits() - 1) * abs(exponent) <= _EXACT_BITS
+        return None if exact else arb(base) ** exponent.p
 
     def _estimate_factorial(self, count: Number) -> Number | None:
         large = type(count) is fmpq and count.q == 1 and count > 300

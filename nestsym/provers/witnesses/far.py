@@ -12,10 +12,11 @@ from nestsym.kernel.language.numbers import ABS, ceil, cos, floor, pi, sin, tan
 from nestsym.kernel.terms import INT, KernelError, Term, as_term, subterms
 from nestsym.provers.witnesses.numerals import convergents
 from nestsym.provers.witnesses.sampling import Sampler
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+from nestsym.provers.witnesses.trials import Point, Trials, as_fraction, integers_in
 
 _EXPONENTS = (*range(1, 10), 12, 15, 20, 30, 50, 100, 200, 300, 500, 1000)
 _HUGE = 10**70
+_FARTHEST_COUNT = 5_000
 _MOST_GAPS = 4
 _FARTHEST_ROOT = 10**12
 _MOST_CONVERGENTS = 90
@@ -26,9 +27,8 @@ def scaled_points(sampler: Sampler, base: Point) -> Iterator[Point]:
     for exponent in _EXPONENTS:
         for variable in sampler.order:
             allowed, tiny = sampler.range_of(variable, base), Fraction(1, 10**exponent)
-            values = [
-                sign * k / tiny for k in (1, 2, 5)[: 1 + 2 * (exponent < 7)] for sign in (1, -1)
-            ]
+            leading = (1, 2, 5) if exponent < 7 else (1,)
+            values = [sign * digit / tiny for digit in leading for sign in (1, -1)]
             if variable.sort is not INT and exponent <= 100:
                 ends = {end for end in (0, allowed.low, allowed.high) if end is not None}
                 values += [end + sign * tiny for end in ends for sign in (1, -1)]
@@ -36,14 +36,11 @@ def scaled_points(sampler: Sampler, base: Point) -> Iterator[Point]:
                 yield {**base, variable: as_term(value)}
 
 
-def counted_points(sampler: Sampler, base: Point, steps: int) -> Iterator[Point]:
+def counted_points(sampler: Sampler, base: Point) -> Iterator[Point]:
     """One integer at a time, counted away from its value in `base`."""
-    integers = [variable for variable in sampler.order if variable.sort is INT]
-    last_step = sampler.trials.steps + steps
-    for distance in range(1, 5000):
+    integers = integers_in(base)
+    for distance in range(1, _FARTHEST_COUNT):
         for variable in integers:
-            if sampler.trials.steps > last_step:
-                return
             for value in (base[variable].value + distance, base[variable].value - distance):
                 if sampler.range_of(variable, base).admits(value):
                     yield {**base, variable: as_term(value)}

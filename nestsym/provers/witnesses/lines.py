@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from flint import arb, fmpq
 
@@ -10,16 +11,18 @@ from nestsym.kernel.language.numbers import ABS, MAX, MIN, POW
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term, subterms
 from nestsym.provers.witnesses.numerals import closed_forms
 from nestsym.provers.witnesses.sampling import Range, Sampler
-from nestsym.provers.witnesses.trials import Point, as_fraction
+from nestsym.provers.witnesses.trials import Point, Trials
 from nestsym.rationals import as_fmpq
 
 _MOST_WATCHED = 10
 _MOST_DIPS = 4
 _GOLDEN = fmpq(381966, 1000000)
 _NARROWINGS = 64
+# More than any relative margin, so that the search stays where the statement applies.
+_OUTSIDE = 2.0
 
 
-def margin(relation: Term) -> Term:
+def _margin(relation: Term) -> Term:
     """A number that is least where the relation comes nearest to failing."""
     left, right = relation.args
     if relation.op in (Eq, Ne):
@@ -27,9 +30,8 @@ def margin(relation: Term) -> Term:
     return left - right if relation.op in (Gt, Ge) else right - left
 
 
-def _watched(sampler: Sampler) -> list[Term]:
+def _watched(trials: Trials) -> list[Term]:
     """The terms whose local minima are worth a look."""
-    trials = sampler.trials
     conclusion = trials.statement.conclusion
     zeros = []
     for part in subterms(defined(conclusion), *trials.hypotheses, under_binders=False):
@@ -38,7 +40,7 @@ def _watched(sampler: Sampler) -> list[Term]:
     for part in subterms(conclusion, under_binders=False):
         if part.op in (ABS, POW, MAX, MIN) and part.args[0].args:
             zeros.append(part.args[0] - part.args[1] if part.op in (MAX, MIN) else part.args[0])
-    margins = [margin(relation) for relation in trials.relations if relation.op is not Eq]
+    margins = [_margin(relation) for relation in trials.relations if relation.op is not Eq]
     return list(dict.fromkeys([*margins, *map(abs, zeros)]))
 
 
@@ -90,17 +92,17 @@ def _dips(function: Callable[[fmpq], arb | None], stations: list[fmpq]) -> Itera
 def line_points(sampler: Sampler, base: Point, steps: int) -> Iterator[Point]:
     """Points that differ from `base` in one symbol."""
     trials = sampler.trials
-    last_step = trials.steps + steps
-    for term in _watched(sampler)[:_MOST_WATCHED]:
+    spent = trials.budget(steps)
+
+    def along(term: Term, variable: Term, x: fmpq) -> arb | None:
+        value = None if spent() else trials.value(term, {**base, variable: x})
+        return None if value is None else arb(value).mid()
+
+    for term in _watched(trials)[:_MOST_WATCHED]:
         for variable in (v for v in sampler.order if v in term.free and v.sort is not INT):
-
-            def function(x: fmpq, term: Term = term, variable: Term = variable) -> arb | None:
-                spent = trials.steps > last_step
-                value = None if spent else trials.value(term, {**base, variable: x})
-                return None if value is None else arb(value).mid()
-
-            for place in _dips(function, _stations(sampler.range_of(variable, base))):
-                for value in (*closed_forms(float(place)), as_term(as_fraction(place))):
+            stations = _stations(sampler.range_of(variable, base))
+            for place in _dips(partial(along, term, variable), stations):
+                for value in (*closed_forms(float(arb(place))), as_term(place)):
                     yield {**base, variable: value}
 
 
@@ -117,19 +119,22 @@ def valley_points(sampler: Sampler, start: Point, evaluations: int) -> Iterator[
             point[variable] = point[variable] if only is None else only
         return point
 
-    for relation in (r for r in trials.relations if moving and r.op is not Eq):
-        from scipy.optimize import minimize
+    def objective(values: list[float], relative: Term) -> float:
+        if not all(abs(value) < 1e100 for value in values):
+            return _OUTSIDE
+        point = point_at(values)
+        inside = all(trials.value(given, point) for given in trials.hypotheses)
+        value = trials.value(relative, point) if inside else None
+        return _OUTSIDE if value is None else float(value)
 
-        relative = margin(relation) / (abs(relation.args[0]) + abs(relation.args[1]) + 1)
+    relations = [relation for relation in trials.relations if relation.op is not Eq]
+    if not moving or not relations:
+        return
+    from scipy.optimize import minimize
 
-        def objective(values: list[float], relative: Term = relative) -> float:
-            if not all(abs(value) < 1e100 for value in values):
-                return 2.0
-            point = point_at(values)
-            inside = all(trials.value(given, point) for given in trials.hypotheses)
-            value = trials.value(relative, point) if inside else None
-            return 2.0 if value is None else float(value)
-
-        first = [float(min(max(start[v].value, -(10**50)), 10**50)) for v in moving]
-        options = {"maxfev": evaluations, "xatol": 1e-12, "fatol": 1e-24}
-        yield point_at(minimize(objective, first, method="Nelder-Mead", options=options).x)
+    first = [float(min(max(start[v].value, -(10**50)), 10**50)) for v in moving]
+    options = {"maxfev": evaluations, "xatol": 1e-12, "fatol": 1e-24}
+    for relation in relations:
+        relative = _margin(relation) / (abs(relation.args[0]) + abs(relation.args[1]) + 1)
+        found = minimize(objective, first, (relative,), method="Nelder-Mead", options=options)
+        yield point_at(found.x)

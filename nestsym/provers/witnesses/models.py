@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 import z3
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from nestsym.kernel.language.logic import RELATIONS, And, Eq, Ge, Le, Not, conjuncts, defined
 from nestsym.kernel.language.numbers import POW, exp, sqrt
@@ -25,8 +25,10 @@ from nestsym.kernel.terms import (
 )
 from nestsym.provers.witnesses.numerals import closed_forms, rounded, surd
 from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+from nestsym.rationals import as_fmpq
 
 _EFFORT = 400_000
+# z3 does not count its work on algebraic numbers, so steps alone do not bound it.
 _MILLISECONDS = 600
 _MOST_GOALS = 20
 
@@ -74,7 +76,7 @@ def _readings(value: Any) -> list[Term]:
         centre = -coefficients[1] / (2 * coefficients[2])
         square = centre**2 - coefficients[0] / coefficients[2]
         return [surd(centre, square, near > centre), as_term(near)]
-    return [*closed_forms(float(rounded(near, 17)) if abs(near) < 10**9 else 1e9), as_term(near)]
+    return [*closed_forms(float(arb(as_fmpq(near)))), as_term(near)]
 
 
 def model_points(trials: Trials, goal: Term) -> Iterator[Point]:
@@ -84,14 +86,13 @@ def model_points(trials: Trials, goal: Term) -> Iterator[Point]:
     )
     theory = Theory.NONLINEAR if has_integers else Theory.REAL
     try:
-        solver = solver_for(
-            [_algebraic(And(trials.statement.premise, goal), trials)], theory, _EFFORT
-        )
-    except KernelError:
-        return
-    solver.set("timeout", _MILLISECONDS)
-    if solver.check() != z3.sat:
-        return
+        formula = _algebraic(And(trials.statement.premise, goal), trials)
+        solver = solver_for([formula], theory, _EFFORT)
+        solver.set("timeout", _MILLISECONDS)
+        if solver.check() != z3.sat:
+            return
+    except (KernelError, z3.Z3Exception):
+        return  # A constant is out of range, or z3 raised when its effort ran out.
     model = solver.model()
     found = {variable: model[expression(variable, theory).decl()] for variable in trials.symbols}
     options = {v: [as_term(1)] if value is None else _readings(value) for v, value in found.items()}

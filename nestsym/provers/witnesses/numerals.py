@@ -16,11 +16,8 @@ def convergents(value: Fraction) -> Iterator[Fraction]:
     above, below, earlier_above, earlier_below = 1, 0, 0, 1
     numerator, denominator = value.as_integer_ratio()
     while denominator:
-        whole, numerator, denominator = (
-            numerator // denominator,
-            denominator,
-            numerator % denominator,
-        )
+        whole, rest = divmod(numerator, denominator)
+        numerator, denominator = denominator, rest
         above, earlier_above = whole * above + earlier_above, above
         below, earlier_below = whole * below + earlier_below, below
         yield Fraction(above, below)
@@ -35,7 +32,7 @@ def rounded(value: Fraction, digits: int) -> Fraction:
     return round(value, digits - 1 - magnitude(value))
 
 
-def small_fraction(value: float, largest: int = 200) -> Fraction | None:
+def _small_fraction(value: float, largest: int = 200) -> Fraction | None:
     fraction = Fraction(value).limit_denominator(largest)
     close = abs(fraction - Fraction(value)) <= 1e-10 * max(1, abs(value))
     return fraction if close and abs(fraction) < 10**4 else None
@@ -62,18 +59,18 @@ def closed_forms(value: float) -> Iterator[Term]:
     """Numbers such as 2/3, pi/2, 1 + sqrt(5) or log(2) that agree with `value` to ten digits."""
     if not abs(value) < 1e9:
         return
-    if (fraction := small_fraction(value, 5000)) is not None:
+    if (fraction := _small_fraction(value, 5000)) is not None:
         yield as_term(fraction)
         return
-    if multiple := small_fraction(value / float_pi):
+    if multiple := _small_fraction(value / float_pi):
         yield _times(multiple, pi)
     for centre in sorted({Fraction(p, q) for q in (1, 2, 3, 4) for p in range(-6, 7)}, key=abs):
-        if square := small_fraction((value - centre) ** 2):
+        if square := _small_fraction((value - centre) ** 2):
             yield surd(centre, square, value > centre)
             break
-    if value > 0 and (exponent := small_fraction(float_log(value))):
+    if value > 0 and (exponent := _small_fraction(float_log(value))):
         yield exp(exponent)
-    if abs(value) < 9 and (argument := small_fraction(float_exp(value))):
+    if abs(value) < 9 and (argument := _small_fraction(float_exp(value))):
         yield log(argument)
-    if cube := small_fraction(value**3):
+    if cube := _small_fraction(value**3):
         yield _times(Fraction(1 if cube > 0 else -1), as_term(abs(cube)) ** Fraction(1, 3))

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import count
 from math import ceil, floor
 from random import Random
 
@@ -27,6 +26,8 @@ _INTEGERS = [Fraction(n) for n in range(-12, 13)]
 _FRACTIONS = [Fraction(p, q) for q in (2, 3, 4) for p in range(-5, 6)] + [Fraction(1, 10)]
 _ANGLES = [pi / 2, pi, -pi / 2, pi / 4, 3 * pi / 2, 2 * pi, pi / 3, pi / 6]
 _MOST_CONSTANTS = 12
+# About the most simple values that one symbol can have.
+_MOST_OPTIONS = 70
 
 
 @dataclass
@@ -106,11 +107,11 @@ class Sampler:
                 return
             rising, value = b > a, 1 - a / (b - a)
             end = as_term(value)
-        try:
-            bound = None if value is None else as_fraction(value)
-        except KernelError:
+        if value is None:
             return
-        if bound is None:
+        try:
+            bound = as_fraction(value)
+        except KernelError:
             return
         found.ends.append(end)
         if relation.op is Eq:
@@ -140,27 +141,28 @@ class Sampler:
 
     def simple_points(self, steps: int) -> Iterator[Point]:
         """Points in order of the total rank of their values, until `steps` have been spent."""
-        last_step = self.trials.steps + steps
+        spent = self.trials.budget(steps)
 
         def extended(point: Point, rank: int) -> Iterator[Point]:
             self.trials.steps += 3
             if len(point) == len(self.order):
-                yield from [point] * (rank == 0)
+                if rank == 0:
+                    yield point
                 return
             variable = self.order[len(point)]
             options = list(enumerate(self.options(variable, point)[: rank + 1]))
             for place, value in options[rank:] if variable is self.order[-1] else options:
-                if self.trials.steps > last_step:
+                if spent():
                     return
                 yield from extended({**point, variable: value}, rank - place)
 
-        for rank in range(70 * len(self.order) + 1):
+        for rank in range(_MOST_OPTIONS * len(self.order) + 1):
             yield from extended({}, rank)
 
     def random_points(self, steps: int, reach: int, seed: int = 0) -> Iterator[Point]:
         """Random points on scales from 10^-reach to 10^reach, often at or near a boundary."""
-        random, last_step = Random(seed), self.trials.steps + steps
-        for _ in count() if self.order else ():
+        random, spent = Random(seed), self.trials.budget(steps)
+        while self.order and not spent():
             point: Point = {}
             for variable in self.order:
                 self.trials.steps += 10
@@ -171,8 +173,6 @@ class Sampler:
                 point[variable] = value
             else:
                 yield point
-            if self.trials.steps > last_step:
-                return
 
     def _draw(self, variable: Term, point: Point, random: Random, reach: int) -> Term:
         allowed = self.range_of(variable, point)

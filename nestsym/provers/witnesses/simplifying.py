@@ -5,9 +5,17 @@ from fractions import Fraction
 from itertools import islice
 from math import log10
 
+from nestsym.kernel.language.numbers import NEG
 from nestsym.kernel.terms import INT, NUMBER, Term, as_term
 from nestsym.provers.witnesses.numerals import convergents, magnitude, rounded
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction, height, number_of
+from nestsym.provers.witnesses.trials import (
+    Point,
+    Trials,
+    as_fraction,
+    height,
+    integers_in,
+    number_of,
+)
 
 _SMALL = [Fraction(x) for x in ("0", "1", "-1", "2", "-2", "1/2", "3", "-1/2", "1/3", "4", "3/2")]
 _STEPS = 150_000
@@ -18,11 +26,12 @@ def _length(value: Term) -> tuple[float, int]:
     """Roughly the digits that a reader must take in; the zeros of a round number count little."""
     if value.op is not NUMBER:
         return 2.5, height(value)
-    parts = [abs(part) for part in value.value.as_integer_ratio()]
     total = 0.0
-    for part in parts:
-        zeros = next(k for k in range(5000) if not part or part % 10 ** (k + 1) or k == 4999)
-        total += log10(part // 10**zeros + 1) + (zeros if zeros < 2 else 1 + zeros / 10)
+    for part in value.value.as_integer_ratio():
+        digits, zeros = abs(part), 0
+        while digits and digits % 10 == 0:
+            digits, zeros = digits // 10, zeros + 1
+        total += log10(digits + 1) + (zeros if zeros < 2 else 1 + zeros / 10)
     return total, height(value)
 
 
@@ -33,7 +42,7 @@ def _point_length(point: Point) -> float:
 def _unsigned(value: Term) -> Term:
     if value.op is NUMBER:
         return as_term(abs(value.value))
-    return value.args[0] if value.op.name == "neg" else value
+    return value.args[0] if value.op is NEG else value
 
 
 def _together(point: Point) -> Iterator[Point]:
@@ -54,11 +63,22 @@ def _alone(value: Fraction) -> set[Fraction]:
     return nearby | {rounded(value, digits) for digits in range(1, 25)}
 
 
+def _shorter(variable: Term, value: Term) -> list[Term]:
+    """Other values for one symbol, the shortest first."""
+    number, length = as_fraction(number_of(value)), _length(value)
+    nearby = _alone(number)
+    if variable.sort is INT:
+        # An integer that bisection will make least must not grow on the way.
+        free = abs(number) > _LARGEST_BISECTED
+        nearby = {x for x in nearby if x.denominator == 1 and (free or abs(x) < abs(number))}
+    return sorted((x for x in map(as_term, nearby) if _length(x) < length), key=_length)
+
+
 def simplified(trials: Trials, point: Point) -> Point:
-    outcome, last_step = trials.outcome(point), trials.steps + _STEPS
+    outcome, spent = trials.outcome(point), trials.budget(_STEPS)
 
     def fails(other: Point) -> bool:
-        return trials.steps < last_step and trials.outcome(other) is outcome
+        return not spent() and trials.outcome(other) is outcome
 
     mirrored = {v: _unsigned(value) for v, value in point.items()}
     point = mirrored if fails(mirrored) else point
@@ -66,16 +86,9 @@ def simplified(trials: Trials, point: Point) -> Point:
         shorter = (p for p in _together(point) if _point_length(p) < _point_length(point))
         point = next(filter(fails, shorter), point)
     for variable in [*point] * 2:
-        value = as_fraction(number_of(point[variable]))
-        options = [
-            as_term(x) for x in _alone(value) if variable.sort is not INT or x.denominator == 1
-        ]
-        options = [option for option in options if _length(option) < _length(point[variable])]
-        if variable.sort is INT and abs(value) <= _LARGEST_BISECTED:
-            options = [option for option in options if abs(option.value) < abs(value)]
-        changed = ({**point, variable: option} for option in sorted(options, key=_length))
+        changed = ({**point, variable: value} for value in _shorter(variable, point[variable]))
         point = next(filter(fails, changed), point)
-    for variable in (v for v in point if v.sort is INT):
+    for variable in integers_in(point):
         safe, failing = 0, int(point[variable].value)
         while 1 < abs(failing - safe) <= _LARGEST_BISECTED:
             middle = (safe + failing) // 2

@@ -1,17 +1,19 @@
 """How a statement seems to fare at a point."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
+from nestsym import rationals
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import RELATIONS, conjuncts
-from nestsym.kernel.terms import NUMBER, KernelError, Term
+from nestsym.kernel.terms import INT, NUMBER, KernelError, Term
 from nestsym.kernel.values import Number, Undefined
 from nestsym.kernel.verdicts import Statement
 from nestsym.provers.witnesses.estimates import BITS, Estimation
@@ -20,7 +22,10 @@ from nestsym.provers.witnesses.estimates import BITS, Estimation
 Point: TypeAlias = dict[Term, Term]
 
 _STEPS_AT_A_POINT = 20_000
+_STEPS_WHEN_THOROUGH = 500_000
+_LARGEST_EXPONENT = 20_000
 _MODEST = 60
+_NO_VALUE = (KernelError, OverflowError, ZeroDivisionError)
 
 
 class Outcome(Enum):
@@ -39,16 +44,21 @@ _UNSETTLED = (Outcome.DOUBTFUL, Outcome.UNCLEAR)
 def as_fraction(value: Number) -> Fraction:
     """A number, or the midpoint of a ball, which must not be astronomically large or small."""
     if isinstance(value, arb):
-        if abs(value.mid().man_exp()[1]) > 20_000:
+        if abs(value.mid().man_exp()[1]) > _LARGEST_EXPONENT:
             raise KernelError("the number is out of range")
         value = value.mid().fmpq()
-    return Fraction(int(value.p), int(value.q))
+    return rationals.as_fraction(value)
 
 
 @lru_cache(maxsize=1 << 12)
 def number_of(value: Term) -> Any:
     with ctx.workprec(BITS):
         return Evaluation(steps=_STEPS_AT_A_POINT).value(value, {})
+
+
+def integers_in(point: Point) -> list[Term]:
+    """The integer symbols whose values are written out, as a huge one such as 10^2000 is not."""
+    return [v for v, value in point.items() if v.sort is INT and value.op is NUMBER]
 
 
 def height(value: Term) -> int:
@@ -78,32 +88,37 @@ class Trials:
         """Meanwhile long sums are added up term by term, and what was unclear is tried again."""
         settled = (item for item in self.tried.items() if item[1] not in _UNSETTLED)
         self.tried = dict(settled)
-        self._steps_at_a_point, self._estimation.shortcuts = 25 * _STEPS_AT_A_POINT, False
+        self._steps_at_a_point, self._estimation.shortcuts = _STEPS_WHEN_THOROUGH, False
         try:
             yield
         finally:
             self._steps_at_a_point, self._estimation.shortcuts = _STEPS_AT_A_POINT, True
 
-    @contextmanager
-    def _counting(self) -> Iterator[Estimation]:
-        self._estimation.steps_left = self._steps_at_a_point
-        try:
-            with ctx.workprec(BITS):
-                yield self._estimation
-        finally:
-            self.steps += 5 + self._steps_at_a_point - self._estimation.steps_left
+    def budget(self, steps: int) -> Callable[[], bool]:
+        """A test of whether more than that many further steps have been spent."""
+        last_step = self.steps + steps
+        return lambda: self.steps > last_step
+
+    def within(self, steps: int, points: Iterator[Point]) -> Iterator[Point]:
+        """The points, until that many steps have gone on finding and on trying them."""
+        spent = self.budget(steps)
+        yield from takewhile(lambda _: not spent(), points)
 
     def _evaluated(self, term: Term, point: Mapping[Term, Term | fmpq]) -> Any:
         values = ((free, point[free]) for free in term.free)
         scope = {free: number_of(v) if isinstance(v, Term) else v for free, v in values}
-        with self._counting() as estimation:
-            return estimation.value(term, scope)
+        self._estimation.steps_left = self._steps_at_a_point
+        try:
+            with ctx.workprec(BITS):
+                return self._estimation.value(term, scope)
+        finally:
+            self.steps += 5 + self._steps_at_a_point - self._estimation.steps_left
 
     def value(self, term: Term, point: Mapping[Term, Term | fmpq]) -> Any:
         """The term's estimated value; None if it has none."""
         try:
             return self._evaluated(term, point)
-        except (KernelError, OverflowError, ZeroDivisionError):
+        except _NO_VALUE:
             return None
 
     def outcome(self, point: Point) -> Outcome:
@@ -122,12 +137,12 @@ class Trials:
             outcome = Outcome.HOLDS if holds else Outcome.FALSE
         except Undefined:
             outcome = Outcome.UNDEFINED
-        except (KernelError, OverflowError, ZeroDivisionError):
+        except _NO_VALUE:
             return Outcome.UNCLEAR
         # Far from the unit scale, what is tiny is rarely zero and convergence is slow.
-        rough = self._estimation.tied or self._estimation.guessed
+        tied = self._estimation.tied
+        rough = tied or self._estimation.guessed
         if rough and outcome is not Outcome.HOLDS and not all(map(is_modest, point.values())):
-            tied = self._estimation.tied
             return Outcome.DOUBTFUL if outcome is Outcome.FALSE and not tied else Outcome.UNCLEAR
         return outcome
 
