@@ -10,8 +10,8 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly, nmod_mat
 
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import identity
-from nestsym.lowrank.entries import expression
 from nestsym.lowrank.newton import roots_near
+from nestsym.lowrank.scalars import expression
 
 X = fmpq_poly([0, 1])
 # One search at this precision serves both to order the roots and to give 30 digits.

@@ -10,16 +10,25 @@ from nestsym.errors import InputError
 
 # Enough to cancel some 150,000 digits. A value that is still unsettled is very likely zero.
 MOST_EXTRA_BITS = 2**19
+# Where a value may well be zero or undefined: before algebra is tried, and after.
+EXTRA_BITS_AT_ONCE = 2**13
+EXTRA_BITS_AT_LAST = 2**16
+# Enough to fix a float.
+FLOAT_DIGITS = 17
 
 
 class Uncertain(InputError):
     """No precision within reach tells a value from zero."""
 
 
+def optional_digits(digits: int | None) -> int | None:
+    return None if digits is None else checked_digits(digits)
+
+
 def precisions(digits: int, most_extra: int = MOST_EXTRA_BITS) -> Iterator[int]:
     extra = 64
     while extra <= most_extra:
-        yield bits_for(checked_digits(digits)) + extra
+        yield bits_for(digits) + extra
         extra *= 2
 
 
@@ -49,7 +58,7 @@ def identity(size: int, matrix_type: Any = arb_mat) -> Any:
     return matrix
 
 
-def polynomial_at(coefficients: Sequence[Any], matrix: Any) -> Any:
+def matrix_polynomial(coefficients: Sequence[Any], matrix: Any) -> Any:
     """Paterson and Stockmeyer's scheme: about 2√degree products. The constant comes first."""
     step = max(1, round(len(coefficients) ** 0.5))
     powers = [identity(matrix.nrows(), type(matrix)), matrix]

@@ -13,7 +13,7 @@ import sympy
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
 from nestsym.lowrank.classes import classes
-from nestsym.lowrank.functions import Function, undefined_at
+from nestsym.lowrank.functions import Function
 from nestsym.lowrank.normal_form import normal_form
 from nestsym.lowrank.parameters import NODE_COUNT, still_assumed, substituted
 from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reduction, Times
@@ -119,11 +119,9 @@ class Blockmodel(SymbolicSpectrum):
 
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         n, c = self._n, self._c
-        points = [self._uniform, self._contrast]
-        uniform, contrast, at_zero = (
-            _real_value(f, x)
-            for x in [*points, 0 if isinstance(part, Core) or n != c else points[0]]
-        )
+        uniform, contrast = f.real_value(self._uniform), f.real_value(self._contrast)
+        # With one node in each subset, zero is no eigenvalue, and f need not exist there.
+        at_zero = f.real_value(0) if isinstance(part, Core) or n != c else uniform
         if isinstance(part, Core):
             matrix = self._between_subsets(uniform - at_zero, contrast - at_zero)
             if not c.is_Integer and digits is not None:
@@ -164,10 +162,3 @@ class Blockmodel(SymbolicSpectrum):
             for i in nodes
             for j in nodes
         ]
-
-
-def _real_value(f: Function, eigenvalue: Any) -> Any:
-    value = f(eigenvalue)
-    if value.has(sympy.zoo, sympy.nan, sympy.oo, sympy.I):
-        raise undefined_at(eigenvalue)
-    return value

@@ -6,10 +6,11 @@ from functools import cache
 from typing import Any
 
 import sympy
-from flint import acb_poly, arb, ctx, fmpq, fmpz_poly
+from flint import acb_poly, arb, ctx, fmpz_poly
 
 from nestsym.errors import InputError
-from nestsym.lowrank.balls import Uncertain, certain
+from nestsym.lowrank.balls import EXTRA_BITS_AT_LAST, Uncertain, certain
+from nestsym.rationals import as_fmpq
 
 _METHODS = {"exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan"}
 _METHODS |= {"asinh", "acosh", "atanh", "erf", "erfc", "gamma", "cot", "coth", "sinc"}
@@ -28,7 +29,7 @@ def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
 
     def enclose(node: Any) -> arb:
         if node.is_Rational:
-            return arb(fmpq(int(node.p), int(node.q)))
+            return arb(as_fmpq(node))
         if node.is_Symbol or (node.is_Piecewise and node.free_symbols):
             name = min(map(str, node.free_symbols))
             raise InputError(f"digits need numbers, but {name} has no value: use subs({name}=...)")
@@ -42,7 +43,7 @@ def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
         if hasattr(node, "enclosure"):
             return node.enclosure()  # type: ignore[no-any-return]
         if node.is_Pow and node.exp.is_Integer:
-            return integer_power(visit(node.base), int(node.exp))
+            return _integer_power(visit(node.base), int(node.exp))
         name = type(node).__name__
         if name in _METHODS:
             return getattr(visit(node.args[0]), name)()  # type: ignore[no-any-return]
@@ -53,7 +54,7 @@ def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
     return visit(expression)
 
 
-def integer_power(base: arb, exponent: int) -> arb:
+def _integer_power(base: arb, exponent: int) -> arb:
     # Arb's general power is undefined on a ball that contains zero.
     if 0 < exponent < 64 and base.contains(0):
         return math.prod([base] * exponent, start=arb(1))
@@ -78,7 +79,7 @@ def certified(expression: Any, digits: int) -> arb:
     except Uncertain:
         if _vanishes(expression):
             return arb(0)
-    return certain(lambda: [ball(expression)], digits, 2**16)[0]
+    return certain(lambda: [ball(expression)], digits, EXTRA_BITS_AT_LAST)[0]
 
 
 def _vanishes(expression: Any) -> bool:
@@ -94,7 +95,10 @@ def _vanishes(expression: Any) -> bool:
 
 @cache
 def sign(constant: Any) -> int:
-    value = certified(constant, 1)
+    try:
+        value = certified(constant, 1)
+    except Uncertain:
+        raise Uncertain(f"cannot decide the sign of {constant!s:.80}") from None
     return int(value > 0) - int(value < 0)
 
 

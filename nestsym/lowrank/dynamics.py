@@ -22,8 +22,7 @@ from scipy import linalg
 from scipy.integrate import solve_ivp
 
 from nestsym.errors import InputError
-from nestsym.lowrank.entries import Floats, read
-from nestsym.lowrank.features import is_sequence
+from nestsym.lowrank.entries import Floats, is_sequence, read
 from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.reduction import Reduction

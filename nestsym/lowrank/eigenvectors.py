@@ -10,11 +10,11 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq_mat, fmpq_poly
 
-from nestsym.errors import InputError
-from nestsym.lowrank.algebraic import Family, Spectrum
+from nestsym.lowrank.algebraic import Family, Spectrum, polynomial_at
 from nestsym.lowrank.balls import certain
+from nestsym.lowrank.weights import too_long
 
-MOST_CLOSED_FORM_TERMS = 10**5
+_MOST_TERMS_IN_ROOTS = 10**5
 
 
 def eigenvectors(
@@ -37,7 +37,7 @@ def eigenvectors(
         for eigenvalue, block, square in wanted:
             root, degree = eigenvalue.ball(), eigenvalue.family.degree
             powers = arb_mat(degree, 1, [root**k for k in range(degree)])
-            norm = sum((c * root**k for k, c in enumerate(square.coeffs())), arb(0)).sqrt()
+            norm = polynomial_at(square, root).sqrt()
             found.append((arb_mat(block) * powers / norm).entries())
         return [column[i] for i in range(size) for column in found]
 
@@ -84,11 +84,9 @@ def _closed_forms(wanted: Sequence[Any], size: int) -> Any:
 
     from nestsym.lowrank.radicals import polynomial_in
 
-    if (
-        size * sum(x.family.degree for x, *_ in wanted if x.family.degree > 2)
-        > MOST_CLOSED_FORM_TERMS
-    ):
-        raise InputError("the closed form is too long to be of use: ask for digits")
+    terms = size * sum(x.family.degree for x, *_ in wanted if x.family.degree > 2)
+    if terms > _MOST_TERMS_IN_ROOTS:
+        raise too_long()
     columns = []
     for eigenvalue, block, square in wanted:
         root, plain = eigenvalue.closed_form(), eigenvalue.family.degree <= 2

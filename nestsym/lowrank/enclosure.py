@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import arb, arb_mat, arb_poly, ctx
 
-from nestsym.lowrank.balls import is_certain, polynomial_at, precisions
+from nestsym.lowrank.balls import is_certain, matrix_polynomial, precisions
 from nestsym.lowrank.selection import Selection
 
 _MOST_ROUNDS = 7
@@ -18,7 +18,7 @@ def interpolated_core(
     roots = [arb(root) for root, _ in points]
     values = [(value - at_zero) / root for root, value in points]
     polynomial = arb_poly.interpolate(roots, values, algorithm="newton")
-    return metric * polynomial_at(polynomial.coeffs(), reduced)  # type: ignore[no-any-return]
+    return metric * matrix_polynomial(polynomial.coeffs(), reduced)  # type: ignore[no-any-return]
 
 
 def enclose_cells(

@@ -1,30 +1,24 @@
 """A user's matrix or vector, checked and sorted by its kind of number."""
 
-import math
-import re
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import IntEnum
-from fractions import Fraction
 from itertools import combinations_with_replacement
-from numbers import Rational
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 from numpy.typing import NDArray
 
 from nestsym.errors import InputError
+from nestsym.lowrank.scalars import binary_fraction, expression, scalar, text_of
 
 Floats = NDArray[np.float64]
 CellName = Callable[[int, int], str]
 
 # How far a float may be from its mirror entry, relative to the largest entry.
 FLOAT_ASYMMETRY = 1e-13
-_NUMBER = re.compile(r"\s*[-+]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,4})?)\s*")
 
 
 class Kind(IntEnum):
@@ -47,7 +41,7 @@ class Entries:
         flat, (rows, columns) = self.values.ravel().tolist(), self.values.shape
         if self.values.dtype.kind in "iu":
             return fmpq_mat(fmpz_mat(rows, columns, flat))
-        exact = [fmpq(*x.as_integer_ratio()) if isinstance(x, float) else x for x in flat]
+        exact = [binary_fraction(x) if isinstance(x, float) else x for x in flat]
         return fmpq_mat(rows, columns, exact)
 
     def copy(self) -> "Entries":
@@ -67,60 +61,23 @@ class Entries:
         return sympy.Matrix(*self.values.shape, list(map(expression, self.values.ravel().tolist())))
 
 
-def expression(value: Any) -> Any:
-    """A number as a SymPy expression. A float counts as the decimal that it prints as."""
-    import sympy
-
-    if isinstance(value, sympy.Expr):
-        floats = value.atoms(sympy.Float)
-        return value.xreplace({x: expression(_inexact(x)) for x in floats})
-    number = Fraction(repr(value)) if isinstance(value, float) else value
-    return sympy.Rational(int(number.numerator), int(number.denominator))
-
-
-def scalar(value: Any, place: str) -> Any:
-    """An int, fmpq, float or SymPy expression. Text may be a number, and is never evaluated."""
-    if isinstance(value, int | np.integer | np.bool_ | fmpz):
-        return int(value)
-    if isinstance(value, Rational | fmpq):
-        return fmpq(int(value.numerator), int(value.denominator))
-    if isinstance(value, float | np.floating):
-        if math.isfinite(value):
-            return float(value)
-    elif isinstance(value, str | Decimal):
-        if _NUMBER.fullmatch(str(value)):
-            top, _, bottom = str(value).partition("/")
-            return scalar(Fraction(Decimal(top)) / Fraction(Decimal(bottom or 1)), place)
-    elif _is_real_expression(value):
-        return _inexact(value) if value.is_Float else value
-    elif hasattr(value, "_mpf_") and (value._mpf_[1] or not value):
-        return _binary_fraction(value)
-    raise InputError(f"{place} is {value!r:.60}, which is not a finite real number")
-
-
-def _is_real_expression(value: Any) -> bool:
-    sympy = sys.modules.get("sympy")
-    if sympy is None or not isinstance(value, sympy.Expr) or value.is_Matrix:
-        return False
-    unreal = (sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I)
-    return not value.has(*unreal) and value.is_extended_real is not False
-
-
-def _inexact(value: Any) -> float | fmpq:
-    """A SymPy Float keeps all its digits."""
-    fits = value._prec <= 53 and math.isfinite(float(value)) and bool(float(value)) == bool(value)
-    return float(value) if fits else _binary_fraction(value)
-
-
-def _binary_fraction(value: Any) -> fmpq:
-    negative, mantissa, exponent, _ = value._mpf_
-    return fmpq(2) ** int(exponent) * int(-mantissa if negative else mantissa)
-
-
-def kind_of(value: Any) -> Kind:
+def _kind_of(value: Any) -> Kind:
     if isinstance(value, int | fmpq):
         return Kind.RATIONAL
     return Kind.FLOAT if isinstance(value, float) else Kind.SYMBOLIC
+
+
+def is_sequence(value: Any) -> bool:
+    return isinstance(value, Sized) and not isinstance(value, str)
+
+
+def as_array(matrix: Any) -> Any:
+    """A model's own matrix, NumPy's or SymPy's, as an array."""
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    if not hasattr(matrix, "tolist"):
+        raise InputError("this needs a value for the rank, which is a symbol")
+    return np.array(matrix.tolist(), dtype=object).reshape(matrix.shape)
 
 
 def read(data: Any, name: str) -> Entries:
@@ -150,7 +107,7 @@ def read(data: Any, name: str) -> Entries:
                 return Entries(floats, Kind.FLOAT)
     width = values.shape[1]
     flat = [scalar(x, f"{name}[{at // width}, {at % width}]") for at, x in enumerate(flat)]
-    return Entries(np.array(flat, dtype=object).reshape(values.shape), max(map(kind_of, flat)))
+    return Entries(np.array(flat, dtype=object).reshape(values.shape), max(map(_kind_of, flat)))
 
 
 def _array(data: Any) -> NDArray[Any]:
@@ -239,6 +196,6 @@ def indexed(name: str, labels: Sequence[Any] | None = None) -> CellName:
 
 def not_symmetric(name: str, cell_name: CellName, values: Any, i: int, j: int) -> InputError:
     return InputError(
-        f"{name} is not symmetric: {cell_name(i, j)} is {values[i, j]} but {cell_name(j, i)} is"
-        f" {values[j, i]}"
+        f"{name} is not symmetric: {cell_name(i, j)} is {text_of(values[i, j])} but"
+        f" {cell_name(j, i)} is {text_of(values[j, i])}"
     )

@@ -10,10 +10,11 @@ import sympy
 
 from nestsym.errors import InputError
 from nestsym.lowrank import building
-from nestsym.lowrank.entries import Entries, Kind, expression, read, scalar
+from nestsym.lowrank.entries import Entries, Kind, is_sequence, read
 from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.parameters import NODE_COUNT, matched, refuse_unknown, substituted
 from nestsym.lowrank.reduction import Reduction
+from nestsym.lowrank.scalars import expression, scalar
 from nestsym.lowrank.separation import separated
 from nestsym.lowrank.symbolic import Symbolic, node_symbol
 
@@ -134,10 +135,6 @@ def feature_values(name: str, given: Mapping[str, Any]) -> Entries:
             f"{name} must be a list with one value for each node; its mean is mean_{name}"
         )
     return column
-
-
-def is_sequence(value: Any) -> bool:
-    return isinstance(value, Collection | sympy.MatrixBase) and not isinstance(value, str)
 
 
 def _in_floats(quantity: Any, columns: Mapping[Any, Entries], size: int) -> Any:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, ctx
 
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
@@ -15,6 +15,7 @@ from nestsym.lowrank.entries import Entries, Floats, Kind
 from nestsym.lowrank.functions import EXP, Function, undefined_at
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reduction, Times
+from nestsym.lowrank.scalars import binary_fraction
 
 # An eigenvalue within this factor of the cut-off makes the rank borderline.
 BORDERLINE_FACTOR = 100
@@ -217,7 +218,7 @@ class Floating(Reduction):
 
 def _value(f: Function, argument: float) -> arb:
     with ctx.workprec(_BITS):
-        value = f.enclose(fmpq(*argument.as_integer_ratio()))
+        value = f.enclose(binary_fraction(argument))
     if not value.is_finite():
         raise undefined_at(argument)
     return value

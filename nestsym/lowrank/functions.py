@@ -7,8 +7,8 @@ from typing import Any
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from nestsym.errors import InputError
-from nestsym.lowrank.balls import precisions
-from nestsym.lowrank.entries import expression, scalar
+from nestsym.lowrank.balls import EXTRA_BITS_AT_ONCE, precisions
+from nestsym.lowrank.scalars import expression, is_unreal, scalar
 
 
 class Function:
@@ -20,6 +20,12 @@ class Function:
 
     def __call__(self, argument: Any) -> Any:
         return self._formula.xreplace({self._variable: expression(argument)})
+
+    def real_value(self, eigenvalue: Any) -> Any:
+        """As a SymPy expression. It refuses one that is plainly not real."""
+        if is_unreal(value := self(eigenvalue)):
+            raise undefined_at(eigenvalue)
+        return value
 
     def enclose(self, argument: arb | fmpq) -> arb:
         """A rational goes in exactly, so that a zero or a pole there is seen as one."""
@@ -33,7 +39,7 @@ class Function:
         """Refuses an eigenvalue at which f has no real value. With parameters, nothing is known."""
         if self is EXP or self.parameters:
             return
-        for precision in precisions(1, 2**13):
+        for precision in precisions(1, EXTRA_BITS_AT_ONCE):
             with ctx.workprec(precision):
                 if self.enclose(point := enclose_point()).is_finite():
                     return
@@ -89,8 +95,6 @@ def function_of(f: Any) -> Function:
     """From a SymPy expression in one symbol, or anything that can be called on a SymPy symbol."""
     import sympy
 
-    if isinstance(f, Function):
-        return f
     z = sympy.Dummy("z", real=True)
     if callable(f) and not isinstance(f, sympy.Symbol):
         try:

@@ -1,17 +1,18 @@
 """f(A) of a model: whole, or in parts that never form the n×n matrix."""
 
+import math
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from nestsym.digits import checked_digits
 from nestsym.errors import InputError
-from nestsym.lowrank.balls import mpmath_matrix, mpmath_number
+from nestsym.lowrank.balls import FLOAT_DIGITS, mpmath_matrix, mpmath_number, optional_digits
 from nestsym.lowrank.entries import Kind, read
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.reduction import Core, Diagonal, Entry, Part, Reduction, Times, Whole
+from nestsym.lowrank.scalars import text_of
 
 
 class MatrixFunction:
@@ -46,15 +47,14 @@ class MatrixFunction:
         size = self._reduction.size
         if column.values.shape != (size, 1):
             raise InputError(
-                f"the vector must be one column with {size} entries, one for each node"
+                f"the vector must be one column with {text_of(size)} entries, one for each node"
             )
         if digits is None and (column.kind, self._reduction.kind) == (Kind.FLOAT, Kind.RATIONAL):
-            return np.array(self._vector(Times(column), 17), dtype=float)
+            return np.array(self._vector(Times(column), FLOAT_DIGITS), dtype=float)
         return self._vector(Times(column), digits)
 
     def _evaluate(self, part: Part, digits: int | None) -> Any:
-        checked = None if digits is None else checked_digits(digits)
-        return self._reduction.evaluate(self._f, part, checked)
+        return self._reduction.evaluate(self._f, part, optional_digits(digits))
 
     def _vector(self, part: Part, digits: int | None) -> Any:
         values = self._evaluate(part, digits)
@@ -64,23 +64,19 @@ class MatrixFunction:
 
     def _square(self, part: Part, digits: int | None) -> Any:
         values = self._evaluate(part, digits)
-        return (
-            as_matrix(values, round(len(values) ** 0.5), digits)
-            if isinstance(values, list)
-            else values
-        )
+        if not isinstance(values, list):
+            return values
+        return as_matrix(values, math.isqrt(len(values)), digits)
 
     def _node(self, node: Any) -> Any:
         size = self._reduction.size
         if getattr(node, "is_Symbol", False) and not self._reduction.has_nodes:
             return node
-        if (
-            isinstance(node, Integral)
-            and 0 <= int(node)
-            and not (isinstance(size, Integral) and node >= size)
-        ):
+        count = size if isinstance(size, int) else math.inf
+        if isinstance(node, Integral) and 0 <= int(node) < count:
             return int(node)
-        raise InputError(f"there is no node {node!r}: nodes are numbered from 0 to {size - 1}")
+        shown = text_of(node) if isinstance(node, int) else repr(node)
+        raise InputError(f"there is no node {shown}: nodes count from 0 to {text_of(size - 1)}")
 
 
 def as_matrix(values: Sequence[Any], rows: int, digits: int | None) -> Any:

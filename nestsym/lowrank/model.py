@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from nestsym.digits import checked_digits
+from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
-from nestsym.lowrank.balls import mpmath_number
-from nestsym.lowrank.entries import expression, scalar
+from nestsym.lowrank.balls import mpmath_number, optional_digits
 from nestsym.lowrank.functions import EXP, function_of
 from nestsym.lowrank.matrix_function import MatrixFunction, as_matrix
 from nestsym.lowrank.reduction import Case, Reduction
+from nestsym.lowrank.scalars import expression, scalar, text_of
 
 if TYPE_CHECKING:
     from nestsym.lowrank.dynamics import State
@@ -85,9 +85,10 @@ class Model:
         )
 
     def __repr__(self) -> str:
+        size = text_of(self.size)
         if self.reduction.parameters:
-            return f"<Model of size {self.size} in {', '.join(map(str, self.parameters))}>"
-        return f"<Model of size {self.size} and class {self.label}>"
+            return f"<Model of size {size} in {', '.join(map(str, self.parameters))}>"
+        return f"<Model of size {size} and class {self.label}>"
 
     # Class
 
@@ -176,22 +177,22 @@ class Model:
 
     def multiplicities(self, digits: int | None = None) -> tuple[tuple[Any, Any], ...]:
         """The spectrum as pairs of an eigenvalue and how often it occurs."""
-        pairs = self.reduction.eigenvalues(_checked(digits))
+        pairs = self.reduction.eigenvalues(optional_digits(digits))
         return tuple((x if digits is None else mpmath_number(x), times) for x, times in pairs)
 
     def spectrum(self, digits: int | None = None) -> tuple[Any, ...]:
         """The nonzero eigenvalues, descending, repeated by multiplicity."""
-        values = self.reduction.listed_eigenvalues(_checked(digits))
+        values = self.reduction.listed_eigenvalues(optional_digits(digits))
         return tuple(values if digits is None else map(mpmath_number, values))
 
     def eigenvectors(self, digits: int | None = None) -> Any:
         """Orthonormal eigenvectors of A, as columns in the order of `spectrum()`."""
-        vectors = self.reduction.eigenvectors(_checked(digits))
+        vectors = self.reduction.eigenvectors(optional_digits(digits))
         return vectors if digits is None else as_matrix(vectors, self.size, digits)
 
     def threshold(self, digits: int | None = None) -> Any:
         """The epidemic threshold 1/Λ_max, which is infinite if no eigenvalue is positive."""
-        value = self.reduction.threshold(_checked(digits))
+        value = self.reduction.threshold(optional_digits(digits))
         if value is None:
             return math.inf
         return value if digits is None else mpmath_number(value)
@@ -246,13 +247,13 @@ class Model:
         """Whether transformations map one model onto the other, at all values of any parameters."""
         from nestsym.lowrank.symmetries import are_equivalent
 
-        return are_equivalent(self.reduction, other.reduction)
+        return are_equivalent(self.reduction, _reduction_of(other))
 
     def equivalence(self, other: "Model", digits: int | None = None) -> "Equivalence | None":
         """S and Q with `other.V == S V Qᵀ` and `Qᵀ other.Delta Q == Delta`, or None."""
         from nestsym.lowrank.symmetries import equivalence
 
-        return equivalence(self.reduction, other.reduction, _checked(digits))
+        return equivalence(self.reduction, _reduction_of(other), optional_digits(digits))
 
     # Products
 
@@ -260,8 +261,7 @@ class Model:
         """The product of Eq. 11, which stays factored."""
         from nestsym.lowrank.products import product
 
-        models: list[Model] = [self, *others]
-        return self._of(product([(model.reduction, 1) for model in models]))
+        return self._of(product([(_reduction_of(model), 1) for model in (self, *others)]))
 
     def power(self, tau: Any) -> Self:
         """The Kronecker power of Eq. 20, which stays factored."""
@@ -283,5 +283,7 @@ class Model:
         return class_factors(self.rank, self.signature)
 
 
-def _checked(digits: int | None) -> int | None:
-    return None if digits is None else checked_digits(digits)
+def _reduction_of(other: Any) -> Reduction:
+    if not isinstance(other, Model):
+        raise InputError(f"{other!r:.60} is not a Model: make one with Model.from_matrix")
+    return other.reduction

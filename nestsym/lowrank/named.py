@@ -8,12 +8,13 @@ import sympy
 from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
 from nestsym.lowrank.blockmodel import general_blockmodel
-from nestsym.lowrank.entries import Kind, expression, scalar
-from nestsym.lowrank.features import Formula, at_values, feature_values, is_sequence
+from nestsym.lowrank.entries import Kind, is_sequence
+from nestsym.lowrank.features import Formula, at_values, feature_values
 from nestsym.lowrank.parameters import NODE_COUNT as n
 from nestsym.lowrank.parameters import refuse_unknown
 from nestsym.lowrank.products import product
 from nestsym.lowrank.reduction import Reduction
+from nestsym.lowrank.scalars import expression, scalar
 from nestsym.lowrank.symbolic import Symbolic
 
 Given = Mapping[str, Any]

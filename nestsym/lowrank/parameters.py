@@ -7,7 +7,7 @@ import sympy
 
 from nestsym.errors import InputError
 from nestsym.lowrank.constants import sign
-from nestsym.lowrank.entries import expression, scalar
+from nestsym.lowrank.scalars import expression, is_unreal, scalar
 
 NODE_COUNT = sympy.Symbol("n", positive=True, integer=True)
 
@@ -59,7 +59,7 @@ def still_assumed(assumed: Iterable[Any], values: Mapping[Any, Any]) -> tuple[An
 
 def substituted(formula: Any, values: Mapping[Any, Any]) -> Any:
     result = formula.xreplace(values)
-    if result.has(sympy.nan, sympy.zoo, sympy.oo, sympy.I):
+    if is_unreal(result):
         shown = ", ".join(f"{symbol} = {value}" for symbol, value in values.items())
         raise InputError(f"the model is not defined at {shown}")
     return result

@@ -12,15 +12,16 @@ from flint import arb, fmpq
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
 from nestsym.lowrank.algebraic import Eigenvalue
-from nestsym.lowrank.balls import certain
-from nestsym.lowrank.entries import Entries, Kind, expression, read
+from nestsym.lowrank.balls import EXTRA_BITS_AT_LAST, FLOAT_DIGITS, certain
+from nestsym.lowrank.entries import Entries, Kind, read
 from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.functions import EXP, Function
 from nestsym.lowrank.product_spectrum import as_float
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Entry, Reduction
+from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.selection import select
-from nestsym.lowrank.weights import Moments, Weights
+from nestsym.lowrank.weights import Moments, Weights, too_long
 
 MOST_TERMS = 50_000
 
@@ -47,13 +48,12 @@ def entry(
     if digits is not None:
         return [_certified(cells, f, digits)]
     if kind is Kind.FLOAT:
-        value = _certified(cells, f, 17)
+        value = _certified(cells, f, FLOAT_DIGITS)
         return 0.0 if value == 0 else as_float(value)
     if _irrational(cells):
-        raise InputError("the closed form is too long to be of use: ask for digits")
-    return [
-        sum(expression(weight) * f(x) for (x, _), weight in _terms(cells).items()) + expression(0)
-    ]
+        raise too_long()
+    terms = (expression(weight) * f.real_value(x) for (x, _), weight in _terms(cells).items())
+    return [sum(terms, expression(0))]
 
 
 def diagonal(powers: Sequence[tuple[Reduction, int]], f: Function, digits: int) -> list[arb]:
@@ -134,7 +134,7 @@ def _certified(cells: Counter[Cell], f: Function, digits: int) -> arb:
             value += f.enclose(point) * weight
         return [value]
 
-    return certain(total, digits, 2**16)[0]
+    return certain(total, digits, EXTRA_BITS_AT_LAST)[0]
 
 
 def _no_walks(cells: Counter[Cell], order: int) -> bool:

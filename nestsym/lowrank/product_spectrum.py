@@ -13,8 +13,9 @@ from nestsym.errors import InputError
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import certain, is_certain
 from nestsym.lowrank.constants import ball, certified
-from nestsym.lowrank.entries import Kind, expression
+from nestsym.lowrank.entries import Kind
 from nestsym.lowrank.reduction import Reduction
+from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.signs import Signs
 
 MOST_DISTINCT = 200_000

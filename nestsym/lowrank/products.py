@@ -13,11 +13,12 @@ import sympy
 from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas, product_entries, product_spectrum, product_vectors
 from nestsym.lowrank.classes import merged
-from nestsym.lowrank.entries import Kind, expression, read, scalar
+from nestsym.lowrank.entries import Kind, as_array, read
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.parameters import substituted
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reduction, Times
+from nestsym.lowrank.scalars import expression, scalar
 from nestsym.lowrank.symbolic import Symbolic
 
 MOST_FACTORS = 10_000
@@ -64,14 +65,6 @@ def _checked_power(tau: Any) -> Any:
             f"a product has a whole number of factors from 1 to {MOST_FACTORS:,}, not {tau}"
         )
     return int(value)
-
-
-def as_array(matrix: Any) -> Any:
-    if isinstance(matrix, np.ndarray):
-        return matrix
-    if not isinstance(matrix, sympy.MatrixBase):
-        raise StaysFactored("this needs a value for the rank of every factor")
-    return np.array(matrix.tolist(), dtype=object).reshape(matrix.shape)
 
 
 class Product(Reduction):

@@ -6,7 +6,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from nestsym.lowrank.entries import expression
+from nestsym.lowrank.scalars import expression
 
 
 def square_root(value: fmpq) -> Any:

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from nestsym.errors import InputError
 from nestsym.lowrank.algebraic import Spectrum, X
-from nestsym.lowrank.balls import certain, identity, polynomial_at
+from nestsym.lowrank.balls import certain, identity, matrix_polynomial
 from nestsym.lowrank.echelon import low_rank_basis, row_basis, submatrix
 from nestsym.lowrank.enclosure import enclose_cells, interpolated_core
-from nestsym.lowrank.entries import Entries, Kind, expression
+from nestsym.lowrank.entries import Entries, Kind
 from nestsym.lowrank.functions import EXP, Function, undefined_at
 from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Times, Whole
+from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.selection import Selection, mirrored, rows_of, select, symmetric
-from nestsym.lowrank.weights import Moments, Weights
+from nestsym.lowrank.weights import Moments, Weights, too_long
 
 MOST_CLOSED_FORM_TERMS = 10**6
 
 
-def sympy_matrix(matrix: fmpq_mat) -> Any:
+def _sympy_matrix(matrix: fmpq_mat) -> Any:
     import sympy
 
     return sympy.Matrix(matrix.nrows(), matrix.ncols(), list(map(expression, matrix.entries())))
@@ -67,13 +67,13 @@ class Rational(Reduction):
         return [Case(self.rank, self.spectrum.signature)]
 
     def metadegrees(self) -> Any:
-        return sympy_matrix(self.V)
+        return _sympy_matrix(self.V)
 
     def metric(self) -> Any:
-        return sympy_matrix(self.Delta)
+        return _sympy_matrix(self.Delta)
 
     def gram(self) -> Any:
-        return sympy_matrix(self.J)
+        return _sympy_matrix(self.J)
 
     def normal_form(self) -> tuple[Any, Any]:
         from nestsym.lowrank.normal_form import normal_form
@@ -137,7 +137,7 @@ class Rational(Reduction):
             raise undefined_at(0)
         at_zero = top[0] / bottom[0] if bottom[0] else 0
         above, below = (
-            polynomial_at(p.coeffs(), self.B) for p in (top - at_zero * bottom, X * bottom)
+            matrix_polynomial(p.coeffs(), self.B) for p in (top - at_zero * bottom, X * bottom)
         )
         try:
             right = below.solve(above * selection.right.transpose())
@@ -155,7 +155,7 @@ class Rational(Reduction):
 
     def _check_defined(self, f: Function, uses_zero: bool) -> None:
         if uses_zero:
-            f.check_defined(fmpq)
+            f.check_defined(lambda: fmpq(0))
         for eigenvalue in self.spectrum.descending:
             f.check_defined(eigenvalue.point)
 
@@ -163,7 +163,7 @@ class Rational(Reduction):
         self._check_defined(f, uses_zero)
         weights = Weights(self.spectrum, f)
         if max(len(selection.cells), weights.length**2) * weights.length > MOST_CLOSED_FORM_TERMS:
-            raise InputError("the closed form is too long to be of use: ask for digits")
+            raise too_long()
         moments = self.moments(selection, weights.length)
         forms = {cell: weights.closed_form(cell) for cell in set(moments)}
         return [forms[cell] for cell in moments]

@@ -7,12 +7,12 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-from nestsym.digits import exact_text
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import certain
 from nestsym.lowrank.entries import Entries, Kind
 from nestsym.lowrank.functions import Function
+from nestsym.lowrank.scalars import text_of
 
 
 class Case(NamedTuple):
@@ -24,7 +24,7 @@ class Case(NamedTuple):
 
     @property
     def label(self) -> str:
-        parts = (exact_text(x) if isinstance(x, int) else str(x) for x in self[:2])
+        parts = map(text_of, self[:2])
         return ".".join(part if part.isalnum() else f"({part})" for part in parts)
 
 

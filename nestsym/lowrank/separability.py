@@ -8,9 +8,10 @@ import sympy
 
 from nestsym.errors import InputError
 from nestsym.lowrank import building
-from nestsym.lowrank.entries import Kind
-from nestsym.lowrank.products import Product, as_array, product
+from nestsym.lowrank.entries import Kind, as_array
+from nestsym.lowrank.products import Product, product
 from nestsym.lowrank.reduction import Reduction
+from nestsym.lowrank.scalars import text_of
 from nestsym.lowrank.signs import Signs
 
 MOST_FACTORISATIONS = 10**6
@@ -51,7 +52,8 @@ def separate(model: Reduction, first_size: int) -> tuple[Reduction, Reduction] |
     model.check_nodes()
     if not (isinstance(first_size, Integral) and first_size >= 1 and model.size % first_size == 0):
         raise InputError(
-            f"the size of a factor must divide the {model.size} nodes, but {first_size!r} does not"
+            f"the size of a factor must divide the {text_of(model.size)} nodes, but"
+            f" {first_size!r} does not"
         )
     if isinstance(model, Product) and (found := _between_factors(model, first_size)):
         return found

@@ -11,6 +11,7 @@ from typing import Any
 
 import sympy
 
+from nestsym.digits import exact_text
 from nestsym.lowrank.constants import certified, sign
 
 SIGNS = (1, 0, -1)
@@ -21,7 +22,7 @@ _MOST_FAILURES = 3
 _MOST_POWER = 24
 
 
-def has_sign(value: Any, wanted: int) -> Any:
+def _has_sign(value: Any, wanted: int) -> Any:
     return value > 0 if wanted > 0 else value < 0 if wanted < 0 else value == 0
 
 
@@ -75,7 +76,7 @@ class Signs:
             encoding.term(expression)
 
         def extend(cell: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-            if cell and not self._may_hold(encoding, list(map(has_sign, terms, cell))):
+            if cell and not self._may_hold(encoding, list(map(_has_sign, terms, cell))):
                 return
             if len(cell) == len(terms):
                 yield cell
@@ -117,7 +118,7 @@ class _Encoding:
     def _encode(self, node: Any) -> Any:
         z3 = self._z3
         if node.is_Rational:
-            return z3.RealVal(Fraction(int(node.p), int(node.q)))
+            return z3.RealVal(exact_text(node))
         if node.is_Add or node.is_Mul:
             return (z3.Sum if node.is_Add else z3.Product)([self.term(x) for x in node.args])
         if node.is_Pow and node.exp.is_Rational and max(abs(node.exp.p), node.exp.q) <= _MOST_POWER:
@@ -137,7 +138,7 @@ class _Encoding:
             SIGNS, (real.is_nonpositive, real.is_nonzero, real.is_nonnegative), strict=True
         ):
             if known:
-                self._facts.append(z3.Not(has_sign(unknown, impossible)))
+                self._facts.append(z3.Not(_has_sign(unknown, impossible)))
         return unknown
 
     def _power(self, node: Any) -> Any:

@@ -13,15 +13,17 @@ from nestsym.lowrank import building, formulas
 from nestsym.lowrank.classes import classes
 from nestsym.lowrank.constants import ball, certified
 from nestsym.lowrank.enclosure import enclose_cells
-from nestsym.lowrank.entries import Entries, Kind, scalar
+from nestsym.lowrank.entries import Entries, Kind
 from nestsym.lowrank.functions import EXP, Function, undefined_at
 from nestsym.lowrank.normal_form import normal_form
 from nestsym.lowrank.parameters import still_assumed, substituted
 from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Whole
+from nestsym.lowrank.scalars import is_unreal
 from nestsym.lowrank.selection import Selection, mirrored, select, symmetric
 from nestsym.lowrank.signs import Signs
 from nestsym.lowrank.symbolic_core import Setting, core
 from nestsym.lowrank.symbolic_roots import Factor, Root, at_least, distinct, factors, is_long, tidy
+from nestsym.rationals import as_fmpq
 
 
 class SymbolicSpectrum(Reduction):
@@ -186,7 +188,8 @@ class Symbolic(SymbolicSpectrum):
         columns = []
         for root, times in self.eigenvalues(None):
             projector = unit
-            for other in [*self.roots, *{0} & {*self.roots}]:
+            # Where Δ or J is singular, the root zero can have a Jordan block of size two.
+            for other in [*self.roots, 0] if 0 in self.roots else self.roots:
                 if other != root:
                     projector = (projector * (operator - other * unit)).applyfunc(sympy.expand)
             columns += self._orthonormal(projector, times)
@@ -210,7 +213,7 @@ class Symbolic(SymbolicSpectrum):
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         selection, side = self._select(part)
         at_zero = f(0)
-        if at_zero.has(sympy.zoo, sympy.nan, sympy.oo, sympy.I):
+        if is_unreal(at_zero):
             if isinstance(part, Core) or self.size != self.J.rows or 0 in self.roots:
                 raise undefined_at(0)
             at_zero = sympy.S.Zero
@@ -251,7 +254,7 @@ class Symbolic(SymbolicSpectrum):
 
 
 def _point(constant: Any) -> Any:
-    return scalar(constant, "an eigenvalue") if constant.is_Rational else ball(constant)
+    return as_fmpq(constant) if constant.is_Rational else ball(constant)
 
 
 def _balls(value: Any) -> Any:

@@ -13,11 +13,11 @@ from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
 from nestsym.lowrank.balls import mpmath_matrix
 from nestsym.lowrank.constants import certified
-from nestsym.lowrank.entries import Kind, read
+from nestsym.lowrank.entries import Kind, as_array, read
 from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
-from nestsym.lowrank.products import as_array
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Reduction
+from nestsym.lowrank.scalars import text_of
 from nestsym.lowrank.signs import Signs
 from nestsym.lowrank.symbolic import Symbolic
 
@@ -95,7 +95,7 @@ def external(model: Reduction, data: Any) -> Reduction:
 
 def are_equivalent(one: Reduction, other: Reduction) -> bool:
     """They are if they have the same size and spectrum; floats, within the larger tolerance."""
-    if str(one.size) != str(other.size):
+    if text_of(one.size) != text_of(other.size):
         return False
     if isinstance(one, Rational) and isinstance(other, Rational):
         return bool(one.B.charpoly() == other.B.charpoly())

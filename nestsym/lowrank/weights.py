@@ -10,12 +10,17 @@ from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
+from nestsym.errors import InputError
 from nestsym.lowrank.algebraic import Eigenvalue, Family, Spectrum, X, numerator, polynomial_at
-from nestsym.lowrank.balls import Uncertain, certain
-from nestsym.lowrank.entries import expression
+from nestsym.lowrank.balls import EXTRA_BITS_AT_ONCE, Uncertain, certain
 from nestsym.lowrank.functions import EXP, Function
+from nestsym.lowrank.scalars import expression
 
 Moments = tuple[Any, ...]
+
+
+def too_long() -> InputError:
+    return InputError("the closed form is too long to be of use: ask for digits")
 
 
 class Weights:
@@ -54,7 +59,7 @@ class Weights:
         if self._f is EXP:
             return certain(total, digits)[0]
         try:
-            return certain(total, digits, 2**13)[0]
+            return certain(total, digits, EXTRA_BITS_AT_ONCE)[0]
         except Uncertain:
             from nestsym.lowrank.constants import certified
 

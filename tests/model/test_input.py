@@ -93,6 +93,7 @@ def test_a_bad_matrix_is_refused_by_name(matrix, message):
         (lambda: Model.from_matrix(A).spectrum(digits=0), "digits"),
         (lambda: Model.from_matrix(A).exp.entry(0, 2), "no node 2"),
         (lambda: Model.from_matrix(A).exp.times([1]), "2 entries"),
+        (lambda: Model.from_matrix(A).kron(A), "not a Model"),
         (lambda: Model.from_matrix(A).function(np.sin), "SymPy symbol"),
         (lambda: Model.from_matrix([[sympy.Symbol("x")]]).psi(digits=5), "x has no value"),
     ],
@@ -100,3 +101,37 @@ def test_a_bad_matrix_is_refused_by_name(matrix, message):
 def test_bad_arguments(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+@pytest.mark.parametrize("matrix", [[[1, 1], [1, 0]], [[1.0, 1.0], [1.0, 0.0]]])
+def test_the_most_digits_allowed_can_be_had(matrix):
+    model = Model.from_matrix(matrix)
+    found, square = model.threshold(digits=10_000), model.power(2).threshold(digits=10_000)
+    with mpmath.workdps(10_010):
+        assert abs(found * mpmath.phi - 1) < mpmath.mpf(10) ** -10_000
+        assert abs(square * mpmath.phi**2 - 1) < mpmath.mpf(10) ** -10_000
+
+
+def test_integers_too_long_for_str():
+    power = Model.from_matrix(np.eye(3, dtype=int)).power(10_000)
+    assert repr(power).startswith("<Model of size 16313501853")
+    assert not power.is_equivalent(Model.from_matrix(A))
+    with pytest.raises(InputError, match="no node -1"):
+        power.exp.entry(-1, 0)
+    with pytest.raises(InputError, match="not symmetric"):
+        Model.from_matrix([[1, 10**5000], [2, 1]])
+
+
+@pytest.mark.parametrize(
+    ("model", "f"),
+    [
+        (Model.named("blockmodel", n=4, c=2, k=2, h=1), sympy.asin),
+        (Model.named("blockmodel", n=4, c=2, k=0, h=1), "z^(1/3)"),
+        (Model([1, 1], [[sympy.sqrt(2)]]), lambda z: sympy.asin(z - 3)),
+        (Model([1, 1], [[1]]).power(100), "1/z"),
+        (Model.from_matrix([[-1, 0], [0, 1]]).power(99), "sqrt(z)"),
+    ],
+)
+def test_no_closed_form_is_complex_or_infinite(model, f):
+    with pytest.raises(InputError, match="no real value"):
+        model.function(f).entry(0, 0)
