@@ -23,7 +23,7 @@ from scipy.integrate import solve_ivp
 
 from nestsym.errors import InputError
 from nestsym.lowrank.entries import Floats, is_sequence, read
-from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
+from nestsym.lowrank.float_values import float_eigenvectors, float_spectrum
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.reduction import Reduction
 from nestsym.lowrank.symbolic_roots import Z

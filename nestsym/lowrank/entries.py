@@ -16,9 +16,12 @@ from nestsym.lowrank.scalars import binary_fraction, expression, scalar, text_of
 
 Floats = NDArray[np.float64]
 CellName = Callable[[int, int], str]
+# The rational that a float stands for.
+Reading = Callable[[float], fmpq]
 
 # How far a float may be from its mirror entry, relative to the largest entry.
 FLOAT_ASYMMETRY = 1e-13
+_TILE = 128
 
 
 class Kind(IntEnum):
@@ -36,12 +39,11 @@ class Entries:
     values: NDArray[Any]
     kind: Kind
 
-    def rationals(self) -> fmpq_mat:
-        """A float counts as the binary fraction that it is."""
+    def rationals(self, reading: Reading = binary_fraction) -> fmpq_mat:
         flat, (rows, columns) = self.values.ravel().tolist(), self.values.shape
         if self.values.dtype.kind in "iu":
             return fmpq_mat(fmpz_mat(rows, columns, flat))
-        exact = [binary_fraction(x) if isinstance(x, float) else x for x in flat]
+        exact = [reading(x) if isinstance(x, float) else x for x in flat]
         return fmpq_mat(rows, columns, exact)
 
     def copy(self) -> "Entries":
@@ -49,16 +51,23 @@ class Entries:
 
     def floats(self) -> Floats:
         try:
-            return np.asarray(self.values, dtype=float)
+            floats = np.asarray(self.values, dtype=float)
         except OverflowError:
-            raise InputError("an entry is too large for a float: make all entries exact") from None
+            raise beyond_floats("an entry", "large") from None
         except TypeError:
             raise InputError("floats are needed here, but an entry has a symbol") from None
+        if self.values.dtype == object and not floats.any() and self.values.any():
+            raise beyond_floats("an entry", "small")
+        return floats
 
     def expressions(self) -> Any:
         import sympy
 
         return sympy.Matrix(*self.values.shape, list(map(expression, self.values.ravel().tolist())))
+
+
+def beyond_floats(subject: str, way: str) -> InputError:
+    return InputError(f"{subject} is too {way} for floats: make all entries exact")
 
 
 def _kind_of(value: Any) -> Kind:
@@ -157,10 +166,7 @@ def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> E
         mean, gap = _mean_with_mirror(floats := entries.floats())
         allowed = gap and FLOAT_ASYMMETRY * max(floats.max(), -floats.min())
         if gap <= allowed:
-            # Fractions among the floats stay as they are, for certified digits.
-            return (
-                entries.copy() if values.dtype == object and not gap else Entries(mean, Kind.FLOAT)
-            )
+            return _exact_mean(entries) if values.dtype == object else Entries(mean, Kind.FLOAT)
         differs = np.abs(floats / 2 - floats.T / 2) > allowed / 2
     else:
         differs = values != values.T
@@ -173,10 +179,18 @@ def read_symmetric(data: Any, name: str, cell_name: CellName | None = None) -> E
     return entries
 
 
+def _exact_mean(entries: Entries) -> Entries:
+    """Fractions among floats are not rounded, for the sake of certified digits."""
+    values, exact = entries.values.copy(), entries.rationals()
+    for i, j in np.argwhere(values != values.T).tolist():
+        values[i, j] = (exact[i, j] + exact[j, i]) / 2
+    return Entries(values, Kind.FLOAT)
+
+
 def _mean_with_mirror(matrix: Floats) -> tuple[Floats, float]:
     """A new, symmetric matrix and the largest asymmetry. Tiles keep the transposes in the cache."""
     mean, gap = np.empty_like(matrix, order="C"), 0.0
-    tiles = [slice(start, start + 128) for start in range(0, len(matrix), 128)]
+    tiles = [slice(start, start + _TILE) for start in range(0, len(matrix), _TILE)]
     for rows, columns in combinations_with_replacement(tiles, 2):
         with np.errstate(over="ignore"):
             change = matrix[columns, rows].T - matrix[rows, columns]

@@ -10,7 +10,7 @@ import sympy
 
 from nestsym.errors import InputError
 from nestsym.lowrank import building
-from nestsym.lowrank.entries import Entries, Kind, is_sequence, read
+from nestsym.lowrank.entries import Entries, Kind, Reading, is_sequence, read
 from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.parameters import NODE_COUNT, matched, refuse_unknown, substituted
 from nestsym.lowrank.reduction import Reduction
@@ -106,10 +106,10 @@ class Formula:
         metadegrees, metric = self._factors(_in_floats, columns, values)
         model = Floating.of_factors(read(metadegrees, "V"), read(metric, "Delta"), None)
 
-        def exact() -> Reduction:
+        def exact(reading: Reading) -> Reduction:
             """Certified digits start from the data, and not from rounded means of them."""
-            binary = {x: read(c.rationals(), str(x)) for x, c in columns.items()}
-            return building.of_factors(*self._factors(_exactly, binary, values))
+            data = {x: read(c.rationals(reading), str(x)) for x, c in columns.items()}
+            return building.of_factors(*self._factors(_exactly, data, values))
 
         model.given = exact
         return model

@@ -1,27 +1,35 @@
 """A model with float entries: A = U Λ Uᵀ, from a QR decomposition of V."""
 
 import math
+import sys
 import warnings
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
-from nestsym.lowrank.entries import Entries, Floats, Kind
-from nestsym.lowrank.functions import EXP, Function, undefined_at
+from nestsym.lowrank.decompositions import sketched_eigenpairs, tall_qr
+from nestsym.lowrank.entries import Entries, Floats, Kind, Reading, beyond_floats, read
+from nestsym.lowrank.float_values import (
+    finite,
+    refuse_poles,
+    signs_and_roots,
+    value_at,
+    value_off_range,
+)
+from nestsym.lowrank.functions import EXP, Function
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reduction, Times
-from nestsym.lowrank.scalars import binary_fraction
+from nestsym.lowrank.scalars import binary_fraction, decimal_fraction
 
 # An eigenvalue within this factor of the cut-off makes the rank borderline.
 BORDERLINE_FACTOR = 100
-# Enough for f(λ) - f(0) at the smallest float.
-_BITS = 1200
-_BAND_ROWS = 4096
+# Where A's terms are this much larger than A, and than 1, half the digits of f(A) are lost.
+_MOST_CANCELLATION = 1e8
 
 
 class BorderlineRank(UserWarning):
@@ -33,30 +41,23 @@ def default_tolerance(size: int) -> float:
     return 2 * BORDERLINE_FACTOR * math.ulp(1.0) * math.sqrt(size)
 
 
-def exactly(values: Floats) -> Any:
-    return Entries(values, Kind.FLOAT).rationals()
+def rounding_bound(size: int, tolerance: float | None) -> float:
+    """On the error of an eigenvalue, relative to the size of A. A lower tolerance is believed."""
+    return min(default_tolerance(size), math.inf if tolerance is None else tolerance)
 
 
-def _tall_qr(matrix: Floats) -> tuple[Floats, Floats]:
-    """QR of bands of rows, then of their triangles. Each band stays in the cache, so the time for
-    each row does not grow with their number."""
-    width = matrix.shape[1]
-    count = len(matrix) // max(_BAND_ROWS, 8 * width)
-    if count < 2 or not width:
-        return np.linalg.qr(matrix)
-    basis = np.empty(matrix.shape)
-    bands, triangles = np.array_split(basis, count), []
-    for band, rows in zip(bands, np.array_split(matrix, count), strict=True):
-        band[:], triangle = np.linalg.qr(rows)
-        triangles.append(triangle)
-    mixing, triangle = np.linalg.qr(np.concatenate(triangles))
-    for band, part in zip(bands, np.split(mixing, count), strict=True):
-        band[:] = band @ part
-    return basis, triangle
+def _check_range(scale: float, is_zero: bool, subject: str) -> None:
+    if not math.isfinite(scale):
+        raise beyond_floats(subject, "large")
+    if scale < sys.float_info.min and not is_zero:
+        raise beyond_floats(subject, "small")
 
 
 class Floating(Reduction):
-    """`scale` is the size of A's terms. `given` makes the model of the input's exact values."""
+    """The `values` ascend, and `scale` is the size of A's terms.
+
+    `given` makes the exact model of the input, for a way to read its floats.
+    """
 
     kind = Kind.FLOAT
     MOST_ENTRIES = 10**9
@@ -67,12 +68,12 @@ class Floating(Reduction):
         vectors: Floats,
         scale: float,
         tolerance: float | None,
-        given: Callable[[], Reduction],
+        given: Callable[[Reading], Reduction],
         factors: tuple[Floats, Floats] | None,
     ) -> None:
         self.size = len(vectors)
         self.tolerance = default_tolerance(self.size) if tolerance is None else tolerance
-        self.given = given
+        self.given, self._scale = given, scale
         # Those below the tolerance do not count for the rank, but still do for f(A).
         self._values, self._vectors = values, vectors
         cutoff, sizes = self.tolerance * scale, np.abs(values)
@@ -92,48 +93,52 @@ class Floating(Reduction):
     @classmethod
     def of_factors(cls, V: Entries, Delta: Entries, tolerance: float | None) -> "Floating":
         metadegrees, metric = V.floats(), Delta.floats()
-        basis, triangle = _tall_qr(metadegrees)
+        basis, triangle = tall_qr(metadegrees)
         with np.errstate(over="ignore", invalid="ignore"):
             scale = formulas.network(np.abs(triangle), np.abs(metric)).max(initial=0)
-        if not math.isfinite(scale):
-            raise InputError("V Δ Vᵀ is too large for floats: make all entries exact")
+        used = triangle.any(axis=0)
+        _check_range(scale, not metric[np.ix_(used, used)].any(), "V Δ Vᵀ")
         values, rotation = np.linalg.eigh(formulas.network(triangle, metric))
         return cls(
             values,
             basis @ rotation,
             max(scale, np.abs(values).max(initial=0)),
             tolerance,
-            lambda: Rational.of_factors(V.rationals(), Delta.rationals()),
+            lambda reading: Rational.of_factors(V.rationals(reading), Delta.rationals(reading)),
             (metadegrees, metric),
         )
 
     @classmethod
     def of_matrix(cls, entries: Entries, tolerance: float | None) -> "Floating":
         matrix = entries.floats()
-        values, vectors = _sketched(matrix, tolerance) or np.linalg.eigh(matrix)
+        noise = rounding_bound(len(matrix), tolerance) / BORDERLINE_FACTOR
+        values, vectors = sketched_eigenpairs(matrix, noise) or np.linalg.eigh(matrix)
         scale = np.abs(values).max()
-        if not math.isfinite(scale):
-            raise InputError("the eigenvalues are too large for floats: make all entries exact")
+        _check_range(scale, not scale, "an eigenvalue")
         factors = (np.eye(len(matrix)), matrix) if len(values) == len(matrix) else None
         return cls(
             values,
             vectors,
             scale,
             tolerance,
-            lambda: Rational.of_matrix(entries),
+            lambda reading: Rational.of_matrix(entries, reading),
             factors,
         )
 
     @cached_property
     def exact(self) -> Reduction:
-        return self.given()
+        return self.given(binary_fraction)
 
     @cached_property
     def exact_factors(self) -> Reduction:
         """An exact model with the same metadegrees, to which Ψ refers."""
-        if self._factors and self.exact.cases()[0].rank == self.rank:
-            return self.exact
-        return Rational(exactly(self.metadegrees()), exactly(self.metric()))
+        if not self._factors:
+            return Rational(
+                *(read(x, "A").rationals() for x in (self.metadegrees(), self.metric()))
+            )
+        if self.exact.cases()[0].rank != self.rank:
+            raise InputError("the rank is due to rounding: raise the tolerance, or make A exact")
+        return self.exact
 
     def cases(self) -> list[Case]:
         return [Case(self.rank, int((self._values[self._kept] > 0).sum()))]
@@ -153,7 +158,7 @@ class Floating(Reduction):
 
     def _counted(self, digits: int) -> tuple[list[arb], list[int]]:
         """The eigenvalues of the exact input, and the places of those above the tolerance."""
-        values = [x for x, times in self.exact.eigenvalues(digits + 20) for _ in range(times)]
+        values = [x for x, times in self.exact.eigenvalues(digits) for _ in range(times)]
         rank, positive, _ = self.cases()[0]
         places = range(len(values))
         return values, [k for k in places if k < positive or k >= len(values) - rank + positive]
@@ -171,10 +176,23 @@ class Floating(Reduction):
         flat = self.exact.eigenvectors(digits)
         return [flat[i * len(values) + place] for i in range(self.size) for place in places]
 
+    def threshold(self, digits: int | None) -> Any:
+        # At a tolerance of zero, a positive eigenvalue can be mere rounding.
+        if digits and not self.exact.cases()[0].signature:
+            return None
+        return super().threshold(digits)
+
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         if digits is not None:
             exact = self.exact_factors if isinstance(part, Core) else self.exact
             return exact.evaluate(f, part, digits)
+        if self._scale > _MOST_CANCELLATION * np.abs(self._values).max(initial=1):
+            raise InputError(
+                "the terms of A cancel too far for floats: ask for digits, such as digits=15"
+            )
+        if f is not EXP:
+            error = rounding_bound(self.size, self.tolerance) * self._scale
+            refuse_poles(f, self._values[self._kept], error)
         with np.errstate(over="ignore", invalid="ignore"):
             return self._core(f) if isinstance(part, Core) else self._part(f, part)
 
@@ -207,7 +225,7 @@ class Floating(Reduction):
         return values
 
     def _core(self, f: Function) -> Any:
-        values, at_zero = self._values[self._kept], _value(f, 0.0)
+        values, at_zero = self._values[self._kept], value_at(f, 0.0)
         signs, roots = signs_and_roots(f, values, at_zero)
         # In the eigenvectors' coordinates V is T, and B is Tᵀ Λ T⁻ᵀ.
         change = self._vectors[:, self._kept].T @ self.metadegrees()
@@ -216,63 +234,15 @@ class Floating(Reduction):
         return finite(core / 2 + core.T / 2)
 
 
-def _value(f: Function, argument: float) -> arb:
-    with ctx.workprec(_BITS):
-        value = f.enclose(binary_fraction(argument))
-    if not value.is_finite():
-        raise undefined_at(argument)
-    return value
+def beside_symbols(model: Reduction) -> Reduction:
+    """There a float counts as the decimal that it prints as."""
+    if not isinstance(model, Floating):
+        return model
+    exact = model.given(decimal_fraction)
+    if exact.cases() != model.cases():
+        raise only_within_tolerance()
+    return exact
 
 
-def value_off_range(f: Function, has_null_space: bool) -> arb:
-    """f(0). At full rank any value serves, and 0 avoids cancellation and poles."""
-    return _value(f, 0.0) if has_null_space else arb(0)
-
-
-def signs_and_roots(f: Function, values: Floats, at_zero: arb) -> tuple[Floats, Floats]:
-    """Of f(λ) - f(0)."""
-    with ctx.workprec(_BITS):
-        rises = [(_value(f, value) - at_zero).mid() for value in values.tolist()]
-        roots = [float(abs(rise).sqrt().min(arb(2) ** 1025)) for rise in rises]
-    return np.array([float(rise.sgn()) for rise in rises]), np.array(roots)
-
-
-def finite(result: Any) -> Any:
-    if not np.isfinite(result).all():
-        raise InputError("the result is too large for floats: ask for digits, such as digits=15")
-    return result
-
-
-def float_spectrum(model: Reduction) -> Floats:
-    return np.array(
-        list(map(float, model.listed_eigenvalues(None if model.kind is Kind.FLOAT else 17)))
-    )
-
-
-def float_eigenvectors(model: Reduction) -> Any:
-    model.check_nodes()
-    if model.kind is Kind.FLOAT:
-        return model.eigenvectors(None)
-    return np.array(list(map(float, model.eigenvectors(17)))).reshape(model.size, -1)
-
-
-def _sketched(matrix: Floats, tolerance: float | None) -> tuple[Floats, Floats] | None:
-    """Eigenpairs in O(n²r) from a random sample of the range, if only rounding is left over."""
-    size, width = len(matrix), 16
-    noise = min(default_tolerance(size), tolerance or math.inf) / BORDERLINE_FACTOR
-    while 8 * width <= size and tolerance != 0:
-        sample = matrix @ np.random.default_rng(0).standard_normal((size, width))
-        basis, triangle = np.linalg.qr(sample)
-        # Within this range the squares in the norms neither overflow nor underflow.
-        first = abs(triangle[0, 0])
-        if abs(triangle[-1, -1]) <= 1e-9 * first and 1e-120 < first < 1e120:
-            values, rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
-            vectors, scale = basis @ rotation, np.abs(values).max()
-            # In bands, which stay in the cache.
-            bands = (slice(start, start + 64) for start in range(0, size, 64))
-            scaled = vectors * values
-            left = (np.linalg.norm(scaled[b] @ vectors.T - matrix[b]) for b in bands)
-            if math.hypot(*left) <= noise * scale:
-                return values, vectors
-        width *= 4
-    return None
+def only_within_tolerance() -> InputError:
+    return InputError("a factor has its rank only within the tolerance: make it exact")

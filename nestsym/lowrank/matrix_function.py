@@ -10,6 +10,7 @@ import numpy as np
 from nestsym.errors import InputError
 from nestsym.lowrank.balls import FLOAT_DIGITS, mpmath_matrix, mpmath_number, optional_digits
 from nestsym.lowrank.entries import Kind, read
+from nestsym.lowrank.float_values import finite
 from nestsym.lowrank.functions import Function
 from nestsym.lowrank.reduction import Core, Diagonal, Entry, Part, Reduction, Times, Whole
 from nestsym.lowrank.scalars import text_of
@@ -50,7 +51,7 @@ class MatrixFunction:
                 f"the vector must be one column with {text_of(size)} entries, one for each node"
             )
         if digits is None and (column.kind, self._reduction.kind) == (Kind.FLOAT, Kind.RATIONAL):
-            return np.array(self._vector(Times(column), FLOAT_DIGITS), dtype=float)
+            return finite(np.array(self._vector(Times(column), FLOAT_DIGITS), dtype=float))
         return self._vector(Times(column), digits)
 
     def _evaluate(self, part: Part, digits: int | None) -> Any:

@@ -14,9 +14,9 @@ from nestsym.lowrank import formulas
 from nestsym.lowrank.algebraic import Eigenvalue
 from nestsym.lowrank.balls import EXTRA_BITS_AT_LAST, FLOAT_DIGITS, certain
 from nestsym.lowrank.entries import Entries, Kind, read
+from nestsym.lowrank.float_values import as_float
 from nestsym.lowrank.floating import Floating
 from nestsym.lowrank.functions import EXP, Function
-from nestsym.lowrank.product_spectrum import as_float
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Entry, Reduction
 from nestsym.lowrank.scalars import expression
@@ -124,7 +124,7 @@ def _certified(cells: Counter[Cell], f: Function, digits: int) -> arb:
 
     def total() -> list[arb]:
         terms = _terms(cells)
-        if irrational and _no_walks(cells, len(terms)):
+        if (irrational or f.parity is not None) and _no_walks(cells, len(terms), f.parity):
             return [arb(0)]
         roots, value = [x.ball() for x in irrational], arb(0)
         for (rational, exponents), weight in terms.items():
@@ -137,10 +137,14 @@ def _certified(cells: Counter[Cell], f: Function, digits: int) -> arb:
     return certain(total, digits, EXTRA_BITS_AT_LAST)[0]
 
 
-def _no_walks(cells: Counter[Cell], order: int) -> bool:
-    """Whether the entry is zero in every power of A; the first `order` powers decide that."""
+def _no_walks(cells: Counter[Cell], order: int, parity: int | None) -> bool:
+    """Whether the entry is zero in every power of A, or in every one of that parity.
+
+    The first `order` of them decide that, and the first few mostly do.
+    """
+    start, step = (0, 1) if parity is None else (parity, 2)
     for count in (min(order, 16), order):
-        walks = zip(*(_moments(model, i, j, count) for model, i, j in cells), strict=True)
-        if any(map(all, walks)):
+        moments = (_moments(model, i, j, step * count)[start::step] for model, i, j in cells)
+        if any(map(all, zip(*moments, strict=True))):
             return False
     return True

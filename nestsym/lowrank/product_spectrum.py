@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cmp_to_key, reduce
 from typing import Any
 
 import sympy
@@ -11,12 +12,14 @@ from flint import arb, ctx
 from nestsym.digits import bits_for
 from nestsym.errors import InputError
 from nestsym.lowrank import formulas
-from nestsym.lowrank.balls import certain, is_certain
-from nestsym.lowrank.constants import ball, certified
+from nestsym.lowrank.balls import FLOAT_DIGITS, certain, is_certain
+from nestsym.lowrank.constants import ball, certified, sign
 from nestsym.lowrank.entries import Kind
+from nestsym.lowrank.float_values import as_float, float_digits
+from nestsym.lowrank.floating import beside_symbols
 from nestsym.lowrank.reduction import Reduction
-from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.signs import Signs
+from nestsym.lowrank.symbolic import threshold_if_positive
 
 MOST_DISTINCT = 200_000
 # Raising to at most 10,000 powers costs fewer digits than this.
@@ -62,23 +65,25 @@ def _products(spectra: Sequence[tuple[Pairs, Any]]) -> Pairs:
 
 
 def _exact_spectra(exponents: Mapping[Reduction, Any]) -> list[tuple[Pairs, Any]]:
-    return [
-        ([(expression(x), times) for x, times in model.eigenvalues(None)], tau)
-        for model, tau in exponents.items()
-    ]
+    return [(beside_symbols(model).eigenvalues(None), tau) for model, tau in exponents.items()]
 
 
-def _ball_spectra(exponents: Mapping[Reduction, Any], digits: int) -> list[tuple[Pairs, Any]]:
-    return [(model.eigenvalues(digits + _GUARD_DIGITS), tau) for model, tau in exponents.items()]
+def _ball_spectra(
+    exponents: Mapping[Reduction, Any], digits: int | None
+) -> list[tuple[Pairs, Any]]:
+    """Without `digits`, as good as floats."""
+
+    def balls(model: Reduction) -> Pairs:
+        pairs = model.eigenvalues(digits + _GUARD_DIGITS if digits else float_digits(model))
+        return [(arb(x), times) for x, times in pairs]
+
+    return [(balls(model), tau) for model, tau in exponents.items()]
 
 
 def eigenvalues(exponents: Mapping[Reduction, Any], kind: Kind, digits: int | None) -> Pairs:
     if kind is Kind.FLOAT:
-        with ctx.workprec(bits_for((digits or 17) + 2 * _GUARD_DIGITS)):
-            floats = [
-                ([(arb(x), k) for x, k in _nearly(model)], tau) for model, tau in exponents.items()
-            ]
-            pairs = _products(_ball_spectra(exponents, digits) if digits else floats)
+        with ctx.workprec(bits_for((digits or FLOAT_DIGITS) + 2 * _GUARD_DIGITS)):
+            pairs = _products(_ball_spectra(exponents, digits))
         pairs.sort(key=lambda pair: pair[0].mid(), reverse=True)
         return pairs if digits else [(as_float(x), times) for x, times in pairs]
     merged: dict[Any, Any] = {}
@@ -86,98 +91,82 @@ def eigenvalues(exponents: Mapping[Reduction, Any], kind: Kind, digits: int | No
         merged[value] = merged.get(value, 0) + times
     if digits is None and any(value.free_symbols for value in merged):
         return list(merged.items())
-    if not all(isinstance(tau, int) for tau in exponents.values()):
-        raise InputError("digits need numbers, but the power has no value")
     return _descending(merged, digits)
 
 
-def _nearly(model: Reduction) -> Pairs:
-    return model.eigenvalues(None if model.kind is Kind.FLOAT else 17)
-
-
-def as_float(value: arb) -> float:
-    if not arb(2) ** -1022 < abs(value) < arb(2) ** 1023:
-        raise InputError(
-            "the result is beyond the range of floats: ask for digits, such as digits=15"
-        )
-    return float(value)
-
-
-def _descending(counts: Mapping[Any, int], digits: int | None) -> Pairs:
-    """Products that are equal are merged, if expanding them shows it."""
+def _descending(counts: Mapping[Any, Any], digits: int | None) -> Pairs:
+    """Products that are equal are merged, unless they hold roots of a cubic or worse."""
     bases = {factor.as_base_exp()[0] for value in counts for factor in sympy.Mul.make_args(value)}
     radicals = {base for base in bases if not base.is_Rational}
     # Enough to tell apart two products whose factors differ in their last digit.
     longest = max((len(sympy.srepr(x)) for x in radicals), default=0)
     widest = max((int(x.p * x.q).bit_length() for x in bases - radicals), default=0)
-    with ctx.workprec(bits_for(digits or 1) + 256 + 16 * longest + 2 * widest):
+    wanted = digits or FLOAT_DIGITS
+    with ctx.workprec(bits_for(wanted) + 256 + 16 * longest + 2 * widest):
         known = {x: ball(x) for x in radicals}
-        balls = {value: ball(value, known) for value in counts}
+        rough = {value: ball(value, known) for value in counts}
+    balls = {x: y if is_certain(y, wanted) else certified(x, wanted) for x, y in rough.items()}
+
+    def compare(one: Any, other: Any) -> int:
+        if not balls[one].overlaps(balls[other]) or sympy.Tuple(one, other).has(sympy.CRootOf):
+            return 1 if balls[one].mid() >= balls[other].mid() else -1
+        return 0 if sympy.expand(one - other) == 0 else sign(one - other)
+
     ordered: Pairs = []
-    for value in sorted(counts, key=lambda x: balls[x].mid(), reverse=True):
-        last = ordered[-1][0] if ordered else None
-        if (
-            last is not None
-            and balls[last].overlaps(balls[value])
-            and not value.has(sympy.CRootOf)
-            and sympy.expand(last - value) == 0
-        ):
-            ordered[-1] = (last, ordered[-1][1] + counts[value])
+    nearly = sorted(counts, key=lambda x: balls[x].mid(), reverse=True)
+    for value in sorted(nearly, key=cmp_to_key(compare), reverse=True):
+        if ordered and compare(ordered[-1][0], value) == 0:
+            ordered[-1] = (ordered[-1][0], ordered[-1][1] + counts[value])
         else:
             ordered.append((value, counts[value]))
-    if digits is None:
-        return ordered
-    return [
-        (balls[x] if is_certain(balls[x], digits) else certified(x, digits), k) for x, k in ordered
-    ]
+    return ordered if digits is None else [(balls[x], times) for x, times in ordered]
 
 
 def threshold(exponents: Mapping[Reduction, Any], kind: Kind, digits: int | None) -> Any:
-    """The largest product takes an extreme eigenvalue from each factor."""
+    """Of a product that can have a positive eigenvalue."""
     if digits is None and kind is not Kind.FLOAT:
         return _exact_threshold(exponents)
-    if not all(isinstance(tau, int) for tau in exponents.values()):
-        raise InputError("digits need numbers, but the power has no value")
-    floats = [([(arb(x), k) for x, k in _nearly(model)], tau) for model, tau in exponents.items()]
-    spectra = _ball_spectra(exponents, digits) if digits else floats
+    spectra = _ball_spectra(exponents, digits)
 
     def value() -> list[arb]:
-        first, *rest = _extreme_products([([x for x, _ in pairs], tau) for pairs, tau in spectra])
-        for candidate in rest:
-            first = first.max(candidate)
-        return [formulas.epidemic_threshold(first)]
+        return [formulas.epidemic_threshold(_largest(spectra, _ball_ends))]
 
-    (result,) = certain(value, digits or 9)
+    # The eigenvalues of an exact factor are no better than floats, and their powers are worse.
+    (result,) = certain(value, digits or FLOAT_DIGITS - _GUARD_DIGITS)
     return result if digits else as_float(result)
 
 
-def _extreme_products(spectra: Sequence[tuple[Sequence[Any], Any]]) -> list[Any]:
-    choices = [
-        [values[0] ** (tau - j) * values[-1] ** j for j in {0, 1, tau - 1, tau}]
-        for values, tau in spectra
-    ]
-    return [math.prod(chosen) for chosen in itertools.product(*choices)]
+def _largest(spectra: Sequence[tuple[Pairs, Any]], ends: Callable[[list[Any]], Any]) -> Any:
+    """The extreme products take only extreme eigenvalues. `ends` gives the highest and lowest."""
+    found = [1]
+    for pairs, tau in spectra:
+        high, low = ends([x for x, _ in pairs])
+        powers = [high ** (tau - j) * low**j for j in dict.fromkeys((0, 1, tau - 1, tau))]
+        found = ends([x * power for x in found for power in powers])
+    return found[0]
+
+
+def _ball_ends(values: list[arb]) -> tuple[arb, arb]:
+    return reduce(arb.max, values), reduce(arb.min, values)
+
+
+def _exact_ends(values: list[Any]) -> tuple[Any, Any]:
+    if any(x.free_symbols for x in values):
+        return sympy.Max(*values, evaluate=False), sympy.Min(*values, evaluate=False)
+    ordered = _descending(dict.fromkeys(values, 1), None)
+    return ordered[0][0], ordered[-1][0]
 
 
 def _exact_threshold(exponents: Mapping[Reduction, Any]) -> Any:
     signs = Signs([x for model in exponents for x in model.assumed])
-    spectra = [([x for x, _ in pairs], tau) for pairs, tau in _exact_spectra(exponents)]
-    differences = (
-        values[0] + side * x for values, _ in spectra for x in values for side in (1, -1)
-    )
-    if all(map(signs.is_nonnegative, differences)):
+    spectra = _exact_spectra(exponents)
+    firsts = [pairs[0][0] for pairs, _ in spectra]
+    margins = (pairs[0][0] + side * x for pairs, _ in spectra for x, _ in pairs for side in (1, -1))
+    if all(map(signs.is_nonnegative, margins)):
         # As for a nonnegative base: the thresholds multiply.
-        largest = math.prod(values[0] ** tau for values, tau in spectra)
-        if all(signs.of(values[0]) == {1} for values, _ in spectra):
-            return formulas.epidemic_threshold(largest)
-    elif not sympy.Tuple(*(x for values, tau in spectra for x in (*values, tau))).free_symbols:
-        ordered = _descending(dict.fromkeys(_extreme_products(spectra), 1), None)
-        return formulas.epidemic_threshold(ordered[0][0])
+        largest = math.prod(pairs[0][0] ** tau for pairs, tau in spectra)
+        is_positive = all(signs.of(first) == {1} for first in firsts)
     else:
-        # With parameters, the order of a factor's eigenvalues need not be known.
-        ends = [
-            ([sympy.Max(*v, evaluate=False), sympy.Min(*v, evaluate=False)], tau)
-            for v, tau in spectra
-        ]
-        largest = sympy.Max(*_extreme_products(ends), evaluate=False)
-    return sympy.Piecewise((formulas.epidemic_threshold(largest), largest > 0), (sympy.oo, True))
+        largest = _largest(spectra, _exact_ends)
+        is_positive = not largest.free_symbols
+    return formulas.epidemic_threshold(largest) if is_positive else threshold_if_positive(largest)

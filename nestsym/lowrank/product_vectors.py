@@ -1,4 +1,4 @@
-"""The diagonal of f(A), and f(A) times a vector, for a float product: one factor at a time."""
+"""Eigenvectors, the diagonal of f(A) and f(A) times a vector, for a float product."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nestsym.lowrank.entries import Floats
-from nestsym.lowrank.floating import (
+from nestsym.lowrank.float_values import (
     finite,
     float_eigenvectors,
     float_spectrum,
@@ -24,10 +24,23 @@ def _kronecker_times(matrices: Sequence[Floats], vector: Floats) -> Floats:
     return vector
 
 
-def vector(powers: Sequence[tuple[Reduction, int]], f: Function, part: Diagonal | Times) -> Any:
-    """Every factor has a nonzero eigenvalue."""
+def _eigenpairs_of_factors(powers: Sequence[tuple[Reduction, int]]) -> Any:
     pairs = {model: (float_spectrum(model), float_eigenvectors(model)) for model, _ in powers}
-    spectra, bases = zip(*(pairs[model] for model, tau in powers for _ in range(tau)), strict=True)
+    return zip(*(pairs[model] for model, tau in powers for _ in range(tau)), strict=True)
+
+
+def eigenpairs(powers: Sequence[tuple[Reduction, int]]) -> tuple[Floats, Floats]:
+    """Ascending. A decomposition of the whole product would lose its small eigenvalues."""
+    spectra, bases = _eigenpairs_of_factors(powers)
+    with np.errstate(over="ignore"):
+        values = finite(reduce(np.kron, spectra))
+    order = np.argsort(values, kind="stable")
+    return values[order], reduce(np.kron, bases)[:, order]
+
+
+def vector(powers: Sequence[tuple[Reduction, int]], f: Function, part: Diagonal | Times) -> Any:
+    """One factor at a time. Every factor has a nonzero eigenvalue."""
+    spectra, bases = _eigenpairs_of_factors(powers)
     at_zero = value_off_range(f, any(len(basis) > basis.shape[1] for basis in bases))
     with np.errstate(over="ignore", invalid="ignore"):
         values, places = np.unique(finite(reduce(np.kron, spectra)), return_inverse=True)

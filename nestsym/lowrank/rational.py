@@ -10,10 +10,10 @@ from nestsym.lowrank.algebraic import Spectrum, X
 from nestsym.lowrank.balls import certain, identity, matrix_polynomial
 from nestsym.lowrank.echelon import low_rank_basis, row_basis, submatrix
 from nestsym.lowrank.enclosure import enclose_cells, interpolated_core
-from nestsym.lowrank.entries import Entries, Kind
+from nestsym.lowrank.entries import Entries, Kind, Reading
 from nestsym.lowrank.functions import EXP, Function, undefined_at
 from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Times, Whole
-from nestsym.lowrank.scalars import expression
+from nestsym.lowrank.scalars import binary_fraction, expression
 from nestsym.lowrank.selection import Selection, mirrored, rows_of, select, symmetric
 from nestsym.lowrank.weights import Moments, Weights, too_long
 
@@ -31,15 +31,17 @@ def _balls(value: Any) -> Any:
 
 
 class Rational(Reduction):
-    """V has independent columns and Δ is nonsingular. Without V, only the core can be evaluated."""
+    """V has independent columns and Δ is nonsingular. For the core alone, `gram` stands for V."""
 
     kind = Kind.RATIONAL
 
-    def __init__(self, metadegrees: Any, metric: fmpq_mat, gram: fmpq_mat | None = None) -> None:
+    def __init__(
+        self, metadegrees: fmpq_mat, metric: fmpq_mat, gram: fmpq_mat | None = None
+    ) -> None:
         self.V, self.Delta = metadegrees, metric
         self.J = metadegrees.transpose() * metadegrees if gram is None else gram
         self.B = self.J * metric
-        self.size = None if metadegrees is None else metadegrees.nrows()
+        self.size = metadegrees.nrows()
         self.rank = metric.nrows()
         self.spectrum = Spectrum(self.B)
 
@@ -55,11 +57,11 @@ class Rational(Reduction):
         return cls(metadegrees * basis.transpose(), submatrix(metric, kept))
 
     @classmethod
-    def of_matrix(cls, entries: Entries) -> "Rational":
+    def of_matrix(cls, entries: Entries, reading: Reading = binary_fraction) -> "Rational":
         is_machine = np.can_cast(entries.values.dtype, np.int64)
         if is_machine and (found := low_rank_basis(entries.values.astype(np.int64, copy=False))):
             return cls(found[0].transpose(), found[1])
-        matrix = entries.rationals()
+        matrix = entries.rationals(reading)
         basis, kept = row_basis(matrix)
         return cls(basis.transpose(), submatrix(matrix, kept))
 

@@ -7,11 +7,13 @@ can make an answer longer but never wrong.
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import sympy
 
 from nestsym.digits import exact_text
+from nestsym.errors import InputError
 from nestsym.lowrank.constants import certified, sign
 
 SIGNS = (1, 0, -1)
@@ -20,6 +22,7 @@ _MOST_MILLISECONDS = 2_000
 # After so many questions that z3 could not answer, it is asked no more about that model.
 _MOST_FAILURES = 3
 _MOST_POWER = 24
+_COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
 def _has_sign(value: Any, wanted: int) -> Any:
@@ -60,6 +63,22 @@ class Signs:
         encoding = _Encoding(self._assumed)
         claims = [encoding.term(x) == 0 for x in zeros] + [encoding.term(x) != 0 for x in others]
         return self._may_hold(encoding, claims)
+
+    def allows(self, condition: Any) -> bool:
+        """Whether SymPy relations, joined by And and Or, can hold."""
+        encoding = _Encoding(self._assumed)
+        return self._may_hold(encoding, [encoding.claim(condition)])
+
+    def matching(self, wanted: Sequence[Any], values: Sequence[Any]) -> list[int]:
+        """The places in `values` of the same eigenvalues, which parameters may leave unordered."""
+        left, places = dict(enumerate(values)), []
+        for x in wanted:
+            place = next((k for k, y in left.items() if self.is_zero(sympy.expand(x - y))), None)
+            if place is None:
+                raise InputError("the eigenvectors have no closed form: give the parameters values")
+            del left[place]
+            places.append(place)
+        return places
 
     def _may_hold(self, encoding: "_Encoding", claims: Sequence[Any]) -> bool:
         answer = encoding.can_hold(claims) if self._failures < _MOST_FAILURES else None
@@ -109,6 +128,12 @@ class _Encoding:
         solver.add(*self._facts, *claims)
         answer = solver.check()
         return None if answer == self._z3.unknown else bool(answer == self._z3.sat)
+
+    def claim(self, condition: Any) -> Any:
+        if condition.is_Relational:
+            return _COMPARISONS[condition.rel_op](self.term(condition.lhs - condition.rhs), 0)
+        join = self._z3.And if isinstance(condition, sympy.And) else self._z3.Or
+        return join(*map(self.claim, condition.args))
 
     def term(self, node: Any) -> Any:
         if node not in self._terms:

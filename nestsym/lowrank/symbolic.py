@@ -62,9 +62,11 @@ class SymbolicSpectrum(Reduction):
         largest = self.largest_eigenvalue(None)
         if digits or largest is None or self.signs.of(largest) == {1}:
             return super().threshold(digits)
-        return sympy.Piecewise(
-            (formulas.epidemic_threshold(largest), largest > 0), (sympy.oo, True)
-        )
+        return threshold_if_positive(largest)
+
+
+def threshold_if_positive(largest: Any) -> Any:
+    return sympy.Piecewise((formulas.epidemic_threshold(largest), largest > 0), (sympy.oo, True))
 
 
 def evaluated(formula: Any, digits: int | None) -> Any:

@@ -14,7 +14,7 @@ from nestsym.lowrank import building, formulas
 from nestsym.lowrank.balls import mpmath_matrix
 from nestsym.lowrank.constants import certified
 from nestsym.lowrank.entries import Kind, as_array, read
-from nestsym.lowrank.floating import float_eigenvectors, float_spectrum
+from nestsym.lowrank.float_values import float_eigenvectors, float_spectrum
 from nestsym.lowrank.rational import Rational
 from nestsym.lowrank.reduction import Reduction
 from nestsym.lowrank.scalars import text_of

@@ -1,4 +1,5 @@
 import math
+from contextlib import suppress
 from fractions import Fraction
 
 import mpmath
@@ -119,3 +120,55 @@ def test_a_model_with_many_bands_of_nodes():
     vectors = np.asarray(model.eigenvectors())
     assert np.allclose(model.spectrum(), expected, rtol=1e-12, atol=0)
     assert np.allclose(V @ (Delta @ (V.T @ vectors)), vectors * expected, rtol=0, atol=1e-14)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: Model([1e-200], [[1.0]]),
+        lambda: Model.from_matrix([[0.0, "1e-400"], ["1e-400", 0]]),
+        lambda: Model.from_matrix([[1e-320]]),
+    ],
+)
+def test_underflow_is_not_taken_for_a_lower_rank(make):
+    with pytest.raises(InputError, match="too small for floats"):
+        make()
+
+
+def test_an_exact_model_does_not_overflow_into_floats():
+    with pytest.raises(InputError, match="digits"):
+        Model.from_matrix([[1000]]).exp.times([1.0])
+    with pytest.raises(InputError, match="too large"):
+        Model.from_matrix([[10**400]]).evolve(1, d=-1)
+
+
+def test_rounding_does_not_hide_a_pole():
+    ones = Model.from_matrix(np.ones((3, 3)))
+    with pytest.raises(InputError, match="no real value at the eigenvalue 3"):
+        ones.resolvent("1/3").matrix()
+    assert ones.resolvent(1 / (3 + 1e-9)).entry(0, 1) == pytest.approx(1e9, rel=1e-5)
+    assert Model.from_matrix([[1.0]]).function("sqrt(1 - z)").entry(0, 0) == 0
+
+
+def test_terms_that_cancel_leave_no_floats_to_trust(full):
+    model = Model.from_formula("(x_i - x_j)^2", x=[1e9, 1e9 + 1, 1e9 + 2])
+    with pytest.raises(InputError, match="cancel"):
+        model.communicability()
+    full.agree(model.communicability(digits=30), full.expm([[0, 1, 4], [1, 0, 1], [4, 1, 0]]))
+
+
+@pytest.mark.parametrize("size", [3, 4, 5])
+def test_rounding_above_a_tolerance_of_zero_gets_no_digits(size):
+    A = -np.ones((size, size))
+    model = Model.from_matrix(A, tolerance=0)
+    assert model.threshold(digits=10) == math.inf
+    # Whether rounding makes the rank full depends on LAPACK.
+    with suppress(InputError):
+        psi = np.array(model.psi(digits=17).tolist(), float)
+        assert np.allclose(np.eye(size) + model.V @ psi @ model.V.T, expm(A))
+
+
+def test_a_fraction_opposite_a_float_is_averaged_exactly(full):
+    mean = (Fraction(1, 10) + Fraction(0.1)) / 2
+    model = Model.from_matrix([[1.0, Fraction(1, 10)], [0.1, 1.0]])
+    full.agree(model.communicability(digits=40), full.expm([[1, mean], [mean, 1]]), 40)

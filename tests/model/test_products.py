@@ -156,3 +156,79 @@ def test_an_entangled_model_has_no_factors(matrix):
 def test_a_factored_product_separates_without_multiplying():
     first, second = Model.from_matrix(GOLDEN).power(100).separate(8)
     assert (first.rank, second.rank) == (8, 2**97)
+
+
+@pytest.mark.parametrize("number", [Fraction, float])
+def test_the_threshold_of_many_different_factors(full, number):
+    matrices = [[[number(-k), 1], [1, 0]] for k in range(1, 32)]
+    first, *rest = map(Model.from_matrix, matrices)
+    model, spectra = first.kron(*rest), [full.spectrum(x, 60) for x in matrices]
+    # All but one factor give their negative eigenvalue; the first loses least by the exchange.
+    with mpmath.workdps(50):
+        wanted = 1 / (spectra[0][0] * mpmath.fprod(low for _, low in spectra[1:]))
+    full.agree([model.threshold(30)], [wanted])
+    full.agree([model.threshold()], [wanted], 13)
+
+
+def test_a_symbolic_power_of_a_projector():
+    model = Model.named("kronecker", a=1, b=0, c=1)
+    (tau,) = model.parameters
+    assert model.multiplicities() == ((1, 2**tau),)
+    with pytest.raises(InputError, match="power has no value"):
+        model.multiplicities(digits=5)
+
+
+def test_factors_that_share_a_parameter_rule_out_classes():
+    a = sympy.Symbol("a")
+    assert Model.from_matrix([[a]]).kron(Model.from_matrix([[a]])).label == "1.1 or 0.0"
+
+
+def test_eigenvectors_follow_the_spectrum_with_parameters():
+    x = sympy.Symbol("x", positive=True)
+    model = Model.from_matrix(sympy.diag(x, 2 * x)).kron(Model.from_matrix(sympy.diag(1, 3)))
+    G = model.eigenvectors()
+    assert model.matrix() * G == G * sympy.diag(*model.spectrum())
+
+
+def test_products_that_differ_far_out_are_in_order():
+    tiny = sympy.sin(sympy.exp(-sympy.exp(8)))
+    model = Model.from_matrix(sympy.diag(1, 2)).kron(Model.from_matrix(sympy.diag(1, 2 + tiny)))
+    assert model.spectrum()[1:] == (2 + tiny, 2, 1)
+
+
+def test_a_float_factor_beside_a_symbol_is_its_decimals():
+    x, tau = sympy.symbols("x tau", positive=True, integer=True)
+    rank_one, other = Model.from_matrix([[0.1, 0.3], [0.3, 0.9]]), Model.from_matrix([[x]])
+    assert rank_one.kron(other).spectrum() == (x,)
+    golden = Model.from_matrix(np.array(GOLDEN, float))
+    assert golden.power(tau).threshold() == Model.from_matrix(GOLDEN).power(tau).threshold()
+    with pytest.raises(InputError, match="only within the tolerance"):
+        Model.from_matrix([[1 / 3, 1], [1, 3]]).kron(other)
+
+
+def test_a_float_product_keeps_its_small_eigenvalues():
+    base = [[1.0, 1.0], [1.0, 1.001]]
+    model = Model.from_matrix(base).power(5)
+    G, (rows, signs) = model.eigenvectors(), model.normal_form()
+    assert G.shape == rows.shape == (32, 32)
+    assert np.allclose(model.matrix() @ G, G * model.spectrum())
+    assert np.allclose(rows @ signs @ rows.T, model.matrix())
+    with pytest.raises(InputError, match="nearly dependent"):
+        Model(base, np.eye(2)).power(5).psi()
+
+
+def test_the_tolerance_of_a_float_power_covers_its_rounding():
+    model = Model.from_matrix([[1.0001]]).power(10_000)
+    assert (
+        abs(model.spectrum()[0] / float(Fraction(10_001, 10_000) ** 10_000) - 1) < model.tolerance
+    )
+
+
+def test_other_functions_of_a_product(full):
+    z, model = sympy.Symbol("z"), Model.from_matrix(PATH).kron(Model.from_matrix(SWAP))
+    A = model.matrix()
+    whole = sympy.eye(6) + model.V * model.resolvent(z).core() * model.V.T
+    assert whole.subs(z, 3) == (sympy.eye(6) - 3 * A).inv()
+    for f, reference in [(sympy.sinh, mpmath.sinh), (sympy.cos, mpmath.cos)]:
+        row = [model.function(f).entry(0, j, 30) for j in range(6)]
+        full.agree(row, full.function(reference, A)[0, :])
