@@ -20,6 +20,10 @@ from nestsym.lowrank.reduction import Case, Core, Diagonal, Entry, Part, Reducti
 from nestsym.lowrank.symbolic import SymbolicSpectrum, evaluated
 from nestsym.lowrank.symbolic_roots import Factor
 
+# A dense SymPy matrix is built so slowly that each entry counts as this many.
+_ENTRY_COST = 10
+_MOST_SUBSETS_LISTED = 1_000
+
 
 def general_blockmodel() -> "Blockmodel":
     c = sympy.Symbol("c", positive=True, integer=True)
@@ -45,10 +49,7 @@ class Blockmodel(SymbolicSpectrum):
         self._n, self._c, self.has_nodes = n, c, n.is_Integer and c.is_Integer
         self.size, self._subsets = (int(x) if x.is_Integer else x for x in (n, c))
         if c != 1:
-            self.factors = [
-                *self.factors,
-                Factor((-self._contrast, sympy.S.One), self._subsets - 1),
-            ]
+            self.factors.append(Factor((-self._contrast, sympy.S.One), self._subsets - 1))
 
     def substituted(self, values: Mapping[Any, Any]) -> Reduction:
         n, c, k, h = substituted(self._values, values)
@@ -67,12 +68,12 @@ class Blockmodel(SymbolicSpectrum):
         shared = sympy.together((uniform - contrast) / c)
         if not isinstance(c, int):
             return contrast * sympy.Identity(c) + shared * sympy.OneMatrix(c, c)
-        self.check_room(10 * c**2)
+        self.check_room(_ENTRY_COST * c**2)
         diagonal = sympy.together(contrast + shared)
         return sympy.Matrix(c, c, lambda i, j: diagonal if i == j else shared)
 
     def _indicators(self) -> Any:
-        self.check_room(10 * self.size * self._subsets)
+        self.check_room(_ENTRY_COST * self.size * self._subsets)
         return np.repeat(np.eye(self._subsets, dtype=int), self.size // self._subsets, axis=0)
 
     def metadegrees(self) -> Any:
@@ -83,7 +84,9 @@ class Blockmodel(SymbolicSpectrum):
         entry = sympy.sqrt(c / n) * sympy.KroneckerDelta(subset, mu)
         entry = sympy.sqrt(1 / n) if c == 1 else entry
         row = sympy.FunctionMatrix(1, c, sympy.Lambda((one, mu), entry))
-        return sympy.Matrix(row.as_explicit()) if c.is_Integer else row
+        return (
+            sympy.Matrix(row.as_explicit()) if c.is_Integer and c <= _MOST_SUBSETS_LISTED else row
+        )
 
     def metric(self) -> Any:
         return self._between_subsets(self._uniform, self._contrast)
@@ -101,21 +104,28 @@ class Blockmodel(SymbolicSpectrum):
         self.check_nodes()
         n, c = self.size, self._subsets
         constant = [[1 / sympy.sqrt(n)] * c]
-        contrasts = [
-            [
-                x / sympy.sqrt(sympy.Rational(n * k * (k + 1), c))
-                for x in [1] * k + [-k] + [0] * (c - k - 1)
-            ]
-            for k in range(1, c)
-        ]
+        self.check_room(n * c)
+        contrasts = []
+        for k in range(1, c):
+            norm = sympy.sqrt(n // c * k * (k + 1))
+            contrasts.append([x / norm for x in [1] * k + [-k] + [0] * (c - k - 1)])
         columns = []
         for root, _ in self.eigenvalues(None):
             columns += constant if self.signs.is_zero(root - self._uniform) else []
             columns += contrasts if self.signs.is_zero(root - self._contrast) else []
-        self.check_room(n * len(columns))
         rows = [[evaluated(column[subset], digits) for column in columns] for subset in range(c)]
         flat = [x for row in rows for x in row * (n // c)]
         return flat if digits else sympy.Matrix(n, len(columns), flat)
+
+    def _core(self, uniform: Any, contrast: Any, digits: int | None) -> Any:
+        """A flat list, or one matrix expression if c has no value."""
+        matrix = self._between_subsets(uniform, contrast)
+        if self._c.is_Integer:
+            found = {x: evaluated(x, digits) for x in {*matrix}}
+            return [found[x] for x in matrix]
+        if digits is not None:
+            raise InputError("digits need numbers, but c has no value: use subs(c=...)")
+        return matrix
 
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         n, c = self._n, self._c
@@ -123,11 +133,7 @@ class Blockmodel(SymbolicSpectrum):
         # With one node in each subset, zero is no eigenvalue, and f need not exist there.
         at_zero = f.real_value(0) if isinstance(part, Core) or n != c else uniform
         if isinstance(part, Core):
-            matrix = self._between_subsets(uniform - at_zero, contrast - at_zero)
-            if not c.is_Integer and digits is not None:
-                raise InputError("digits need numbers, but c has no value: use subs(c=...)")
-            found = {x: evaluated(x, digits) for x in {*matrix}} if c.is_Integer else {}
-            return [found[x] for x in matrix] if found else matrix
+            return self._core(uniform - at_zero, contrast - at_zero, digits)
 
         @cache
         def applied(own: Any, subset_mean: Any, mean: Any) -> Any:

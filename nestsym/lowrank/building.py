@@ -75,6 +75,7 @@ def matrix_of_cells(values: Any, rows: Any, columns: Any, size: int, floats: boo
     """Sparse if it is large and has machine numbers. Repeated cells add up."""
     entries = read(values, "the weights")
     weights = (entries.floats() if floats or entries.kind is Kind.FLOAT else entries.values).ravel()
+    # Their sums must not overflow.
     if weights.dtype.kind == "i" and np.abs(weights.astype(float)).sum() > 2**62:
         weights = weights.astype(object)
     if size > _MOST_DENSE and weights.dtype != object:

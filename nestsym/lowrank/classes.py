@@ -74,6 +74,7 @@ def merged(cases: Iterable[Case]) -> list[Case]:
         return [Case(*name) for name in conditions]
 
     def height(name: tuple[Any, ...]) -> list[Any]:
+        """A symbolic rank, such as c or 2^tau, is ordered as for a largish value."""
         return [x if isinstance(x, int) else x.subs(dict.fromkeys(x.free_symbols, 8)) for x in name]
 
     return [Case(r, p, conditions[r, p]) for r, p in sorted(conditions, key=height, reverse=True)]

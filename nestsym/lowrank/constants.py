@@ -83,9 +83,13 @@ def certified(expression: Any, digits: int) -> arb:
 
 
 def _vanishes(expression: Any) -> bool:
-    expanded = sympy.expand(expression)
+    # SymPy would evaluate a `Root`, which leads back here.
+    roots = (x for x in expression.atoms(sympy.Function) if hasattr(x, "enclosure"))
+    expanded = sympy.expand(expression.xreplace({x: sympy.Dummy(real=True) for x in roots}))
     if expanded == 0 or sympy.simplify(expanded) == 0:
         return True
+    if expanded.free_symbols:
+        return False
     if expanded.is_algebraic:
         return bool(sympy.minimal_polynomial(expanded).is_Symbol)
     # Σ cᵢ exp(λᵢ) with nested radicals in each cᵢ.

@@ -10,7 +10,8 @@ from nestsym.errors import InputError
 from nestsym.lowrank.selection import rows_of
 
 MOST_EXACT_RANK = 1_000
-# A sum of as many products of residues as the rank still fits in 64 bits.
+_MOST_LIKELY_ROWS = 32
+# A sum of that many products of residues still fits in 64 bits.
 _LARGEST_MODULUS = 2**26
 
 
@@ -70,7 +71,7 @@ def low_rank_basis(matrix: Any) -> tuple[fmpq_mat, fmpq_mat] | None:
 
 def _likely_rows(matrix: Any) -> list[int] | None:
     """Gaussian elimination on a few random combinations of the columns."""
-    width = min(len(matrix) // 4, 32)
+    width = min(len(matrix) // 4, _MOST_LIKELY_ROWS)
     rest = matrix.astype(float) @ np.random.default_rng(0).standard_normal((len(matrix), width))
     noise = 1e-11 * np.abs(rest).max(initial=0)
     kept: list[int] = []

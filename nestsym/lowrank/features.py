@@ -19,7 +19,7 @@ from nestsym.lowrank.separation import separated
 from nestsym.lowrank.symbolic import Symbolic, node_symbol
 
 _HIGHEST_NAMED_MOMENT = 4
-# The determinants that say so grow too fast beyond this.
+# The determinants that assume them independent grow too fast beyond this.
 MOST_METADEGREES_WITHOUT_DATA = 6
 
 
@@ -27,31 +27,14 @@ class Formula:
     """A_ij, with `a_i` and `a_j` for the feature `a`, `n` for the size and `mean_a2` for ⟨a²⟩."""
 
     def __init__(self, link: Any) -> None:
-        link = expression(scalar(link, "the formula"))
-        link = link.xreplace(
-            {x: sympy.Symbol(f"{x.base}_{x.indices[0]}") for x in link.atoms(sympy.Indexed)}
-        )
-        self.features: dict[str, Any] = {}
-        same = {}
-        for symbol in sorted(link.free_symbols, key=str):
-            real = symbol if symbol.is_real else sympy.Symbol(symbol.name, real=True)
-            if match := re.fullmatch(r"(.+)_([ij])", symbol.name):
-                feature = self.features.setdefault(
-                    match[1], sympy.Symbol(f"{match[1]}_i", **real.assumptions0)
-                )
-                same[symbol] = node_symbol(feature, match[2])
-            elif symbol.name == NODE_COUNT.name:
-                same[symbol] = NODE_COUNT
-        link = link.xreplace(same)
+        link, self.features = _with_features(link)
         self.basis, metric = separated(
             link, {node_symbol(x, "j"): x for x in self.features.values()}
         )
         self._moments: dict[Any, Any] = {}
-        degrees = range(1, _HIGHEST_NAMED_MOMENT + 1)
-        for factors in (
-            c for k in degrees for c in combinations_with_replacement(self.features.values(), k)
-        ):
-            self.mean(sympy.Mul(*factors))
+        for degree in range(1, _HIGHEST_NAMED_MOMENT + 1):
+            for factors in combinations_with_replacement(self.features.values(), degree):
+                self.mean(sympy.Mul(*factors))
         side = len(self.basis)
         self.moment_matrix = sympy.Matrix(
             side, side, lambda a, b: self.mean(self.basis[a] * self.basis[b])
@@ -69,8 +52,9 @@ class Formula:
             name = "_".join(["mean", *re.findall(r"[^\W_]+", text.replace("-", " minus "))])
             while name in {symbol.name for symbol in self._moments.values()}:
                 name += "_"
-            known = {"positive": True} if quantity.is_positive else {"real": True}
-            self._moments[quantity] = sympy.Symbol(name, **known)
+            sign = "positive" if quantity.is_positive else "nonnegative"
+            known = sign if quantity.is_nonnegative else "real"
+            self._moments[quantity] = sympy.Symbol(name, **{known: True})
         return self._moments[quantity]
 
     def in_moments(self) -> Symbolic:
@@ -124,6 +108,22 @@ class Formula:
                 values[symbol] = expression(scalar(total, symbol.name)) / size
         found = [evaluate(x, columns, size) for x in substituted(self.row, values)]
         return np.array(found).reshape(-1, size).T, substituted(self.metric, values)
+
+
+def _with_features(link: Any) -> tuple[Any, dict[str, Any]]:
+    """The formula with one real symbol for each feature at each node, and those of node i."""
+    indexed = {x: sympy.Symbol(f"{x.base}_{x.indices[0]}") for x in link.atoms(sympy.Indexed)}
+    link = link.xreplace(indexed)
+    features: dict[str, Any] = {}
+    same = {}
+    for symbol in sorted(link.free_symbols, key=str):
+        if match := re.fullmatch(r"(.+)_([ij])", symbol.name):
+            known = symbol.assumptions0 if symbol.is_real else {"real": True}
+            feature = features.setdefault(match[1], sympy.Symbol(f"{match[1]}_i", **known))
+            same[symbol] = node_symbol(feature, match[2])
+        elif symbol.name == NODE_COUNT.name:
+            same[symbol] = NODE_COUNT
+    return link.xreplace(same), features
 
 
 def feature_values(name: str, given: Mapping[str, Any]) -> Entries:

@@ -14,7 +14,7 @@ from nestsym.lowrank.scalars import expression, scalar, text_of
 
 if TYPE_CHECKING:
     from nestsym.lowrank.dynamics import State
-    from nestsym.lowrank.symmetries import Equivalence
+    from nestsym.lowrank.equivalence import Equivalence
 
 
 class NormalForm(NamedTuple):
@@ -245,13 +245,13 @@ class Model:
 
     def is_equivalent(self, other: "Model") -> bool:
         """Whether transformations map one model onto the other, at all values of any parameters."""
-        from nestsym.lowrank.symmetries import are_equivalent
+        from nestsym.lowrank.equivalence import are_equivalent
 
         return are_equivalent(self.reduction, _reduction_of(other))
 
     def equivalence(self, other: "Model", digits: int | None = None) -> "Equivalence | None":
         """S and Q with `other.V == S V Qᵀ` and `Qᵀ other.Delta Q == Delta`, or None."""
-        from nestsym.lowrank.symmetries import equivalence
+        from nestsym.lowrank.equivalence import equivalence
 
         return equivalence(self.reduction, _reduction_of(other), optional_digits(digits))
 

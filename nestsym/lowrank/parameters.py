@@ -27,20 +27,18 @@ def matched(parameters: Collection[Any], given: Mapping[str, Any]) -> dict[Any, 
     for name, data in given.items():
         value = expression(scalar(data, name))
         value = value.xreplace({x: by_name.get(x.name, x) for x in value.free_symbols})
-        if unmet := sympy.failing_assumptions(value, **by_name[name].assumptions0):
-            for quality in (
-                "integer",
-                "positive",
-                "nonnegative",
-                "negative",
-                "nonpositive",
-                "nonzero",
-            ):
-                if unmet.get(quality) is False and by_name[name].assumptions0[quality]:
-                    article = "an " if quality == "integer" else ""
-                    raise InputError(f"{name} must be {article}{quality}, not {value}")
-        values[by_name[name]] = value
+        for symbol in parameters:
+            if symbol.name == name:
+                _check_qualities(symbol, value)
+                values[symbol] = value
     return values
+
+
+def _check_qualities(symbol: Any, value: Any) -> None:
+    for quality in ("integer", "positive", "nonnegative", "negative", "nonpositive", "nonzero"):
+        if symbol.assumptions0.get(quality) and getattr(value, f"is_{quality}") is False:
+            article = "an " if quality == "integer" else ""
+            raise InputError(f"{symbol} must be {article}{quality}, not {value}")
 
 
 def still_assumed(assumed: Iterable[Any], values: Mapping[Any, Any]) -> tuple[Any, ...]:

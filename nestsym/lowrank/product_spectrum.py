@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cmp_to_key, reduce
+from functools import cache, cmp_to_key, reduce
 from typing import Any
 
 import sympy
@@ -107,6 +107,7 @@ def _descending(counts: Mapping[Any, Any], digits: int | None) -> Pairs:
         rough = {value: ball(value, known) for value in counts}
     balls = {x: y if is_certain(y, wanted) else certified(x, wanted) for x, y in rough.items()}
 
+    @cache
     def compare(one: Any, other: Any) -> int:
         if not balls[one].overlaps(balls[other]) or sympy.Tuple(one, other).has(sympy.CRootOf):
             return 1 if balls[one].mid() >= balls[other].mid() else -1

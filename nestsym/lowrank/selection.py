@@ -10,13 +10,16 @@ from typing import Any
 
 from nestsym.lowrank.reduction import Diagonal, Entry, Part, Times
 
+# About how many cells of a whole product cost as much as one that is summed in Python.
+_FLINT_SPEEDUP = 50
 
-def shape(matrix: Any) -> tuple[int, int]:
+
+def _shape(matrix: Any) -> tuple[int, int]:
     return matrix.shape if hasattr(matrix, "shape") else (matrix.nrows(), matrix.ncols())
 
 
 def rows_of(matrix: Any, rows: Sequence[int]) -> Any:
-    width = shape(matrix)[1]
+    width = _shape(matrix)[1]
     return type(matrix)(len(rows), width, [matrix[i, j] for i in rows for j in range(width)])
 
 
@@ -29,8 +32,8 @@ class Selection:
 
     def contract(self, left: Any, right_columns: Any) -> list[Any]:
         """The cells of `left * right_columns`; few cells never form the whole product."""
-        height, width = shape(left)[0], shape(right_columns)[1]
-        if height * width <= 50 * len(self.cells):
+        height, width = _shape(left)[0], _shape(right_columns)[1]
+        if height * width <= _FLINT_SPEEDUP * len(self.cells):
             product = left * right_columns
             return [product[cell] for cell in self.cells]
         rows, columns = left.tolist(), right_columns.transpose().tolist()
@@ -52,7 +55,7 @@ class Selection:
 
 def symmetric(rows: Any, diagonal_offset: int) -> Selection:
     """Only the lower triangle; `mirrored` restores the rest."""
-    cells = [(i, j) for i in range(shape(rows)[0]) for j in range(i + 1)]
+    cells = [(i, j) for i in range(_shape(rows)[0]) for j in range(i + 1)]
     return Selection(rows, rows, cells, [diagonal_offset * (i == j) for i, j in cells])
 
 
@@ -63,7 +66,7 @@ def mirrored(triangle: Sequence[Any], size: int) -> list[Any]:
 
 def select(part: Part, metadegrees: Any, convert: Callable[[Any], Any]) -> Selection:
     """Any part of f(A) but the core. `convert` turns a user's vector into a matrix."""
-    size = shape(metadegrees)[0]
+    size = _shape(metadegrees)[0]
     if isinstance(part, Entry):
         left, right = (rows_of(metadegrees, [node]) for node in (part.row, part.column))
         return Selection(left, right, [(0, 0)], [int(part.row == part.column)])

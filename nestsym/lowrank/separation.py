@@ -48,12 +48,8 @@ def _terms(node: Any, of_i: set[Any], of_j: set[Any]) -> Terms:
         return {(ONE, ONE): node}
     if node.is_Add:
         return _collected([pair for x in node.args for pair in _terms(x, of_i, of_j).items()])
-    if node.is_Mul or (
-        node.is_Pow
-        and node.exp.is_Integer
-        and 0 < node.exp <= MOST_METADEGREES
-        and node.base.is_Add
-    ):
+    is_power_of_sum = node.is_Pow and node.base.is_Add and node.exp.is_Integer
+    if node.is_Mul or (is_power_of_sum and 0 < node.exp <= MOST_METADEGREES):
         total: Terms = {(ONE, ONE): ONE}
         for factor in node.args if node.is_Mul else [node.base] * int(node.exp):
             pairs = product(total.items(), _terms(factor, of_i, of_j).items())
@@ -76,6 +72,7 @@ _REWRITES = (
     lambda x: sympy.expand_power_base(x.func(*map(sympy.factor, x.args)), force=True),
     lambda x: sympy.expand_log(x, force=True),
     sympy.expand_trig,
+    lambda x: x.replace(sympy.Abs, lambda y: sympy.Mul(*map(sympy.Abs, sympy.Mul.make_args(y)))),
 )
 
 

@@ -55,6 +55,10 @@ class Signs:
             return sign(expression) == 0
         return bool(sympy.cancel(expression) == 0 or self.of(expression) == {0})
 
+    def is_identically_zero(self, expression: Any) -> bool:
+        """Slower than `is_zero`, but it also knows the identities of functions such as cosh."""
+        return self.is_zero(sympy.expand(expression)) or sympy.simplify(expression) == 0
+
     def is_nonnegative(self, expression: Any) -> bool:
         return -1 not in self.of(expression)
 
@@ -168,15 +172,13 @@ class _Encoding:
 
     def _power(self, node: Any) -> Any:
         z3, top, bottom = self._z3, int(node.exp.p), int(node.exp.q)
-        if top == -1 or (top == 1 and bottom > 1):
-            unknown = z3.FreshReal()
-            if top == -1:
-                self._facts.append(unknown * self.term(node.base ** (-node.exp)) == 1)
-            else:
-                self._facts += [
-                    unknown >= 0,
-                    z3.Product([unknown] * bottom) == self.term(node.base),
-                ]
-            return unknown
+        if top == -1:
+            inverse = z3.FreshReal()
+            self._facts.append(inverse * self.term(node.base ** (-node.exp)) == 1)
+            return inverse
+        if top == 1 and bottom > 1:
+            root = z3.FreshReal()
+            self._facts += [root >= 0, z3.Product([root] * bottom) == self.term(node.base)]
+            return root
         unit = sympy.Pow(node.base, node.exp / abs(top), evaluate=False)
         return z3.Product([self.term(node.base if unit.exp == 1 else unit)] * abs(top))

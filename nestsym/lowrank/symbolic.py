@@ -25,12 +25,14 @@ from nestsym.lowrank.symbolic_core import Setting, core
 from nestsym.lowrank.symbolic_roots import Factor, Root, at_least, distinct, factors, is_long, tidy
 from nestsym.rationals import as_fmpq
 
+_MOST_ROWS_FOR_DETERMINANT = 8
+
 
 class SymbolicSpectrum(Reduction):
     """What follows from the factors of a characteristic polynomial with parameters."""
 
     kind = Kind.SYMBOLIC
-    factors: Sequence[Factor]
+    factors: list[Factor]
 
     @cached_property
     def signs(self) -> Signs:
@@ -51,11 +53,7 @@ class SymbolicSpectrum(Reduction):
             for place, root in enumerate(roots)
             if not any(at_least(other, root, self.signs) for other in roots[:place])
         ]
-        largest = (
-            sympy.Max(*unbeaten, evaluate=False)
-            if len(unbeaten) > 1
-            else sum(unbeaten, sympy.S.Zero)
-        )
+        largest = sympy.Max(*unbeaten, evaluate=False) if unbeaten else sympy.S.Zero
         return evaluated(largest, digits) if 1 in self.signs.of(largest) else None
 
     def threshold(self, digits: int | None) -> Any:
@@ -157,12 +155,10 @@ class Symbolic(SymbolicSpectrum):
     @cached_property
     def _cases(self) -> list[Case]:
         # By Sylvester's law Δ alone decides, if the columns of V are independent throughout.
-        if (
-            self.parameters
-            and self.J.rows <= 8
-            and 0 not in self.signs.of(sympy.factor(self.J.det(method="berkowitz")))
-        ):
-            return classes(factors(self.Delta), self.signs)
+        if self.parameters and self.J.rows <= _MOST_ROWS_FOR_DETERMINANT:
+            determinant = sympy.factor(self.J.det(method="berkowitz"))
+            if 0 not in self.signs.of(determinant):
+                return classes(factors(self.Delta), self.signs)
         return classes(self.factors, self.signs)
 
     def cases(self) -> list[Case]:
@@ -246,9 +242,8 @@ class Symbolic(SymbolicSpectrum):
                 self.V.xreplace({x: node_symbol(x, node) for x in self.features})
                 for node in (part.row, part.column)
             )
-            return Selection(
-                left, right, [(0, 0)], [sympy.KroneckerDelta(part.row, part.column)]
-            ), 1
+            offset = sympy.KroneckerDelta(part.row, part.column)
+            return Selection(left, right, [(0, 0)], [offset]), 1
         self.check_nodes()
         if isinstance(part, Whole):
             self.check_whole()

@@ -5,14 +5,20 @@ from functools import cmp_to_key, lru_cache
 from typing import Any, NamedTuple
 
 import sympy
-from flint import arb, ctx
+from flint import arb, ctx, fmpq_mpoly_ctx
+from sympy.polys.polyutils import dict_from_expr, expr_from_dict
 
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import mpmath_number
 from nestsym.lowrank.constants import certified, simple_real_roots
+from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.signs import Signs
+from nestsym.rationals import as_fmpq
 
 Z = sympy.Dummy("z", real=True)
+_MOST_OPERATIONS_TIDIED = 150
+# To SymPy, exp(1.234567) is the 1,234,567th power of exp(0.000001).
+_MOST_DEGREE_FACTORED = 1_000
 
 
 class Root(sympy.Function):  # type: ignore[misc]
@@ -70,13 +76,13 @@ def is_long(root: Any) -> bool:
     return root.has(Root) or any(base.free_symbols and base.has(sympy.Add) for base in radicals)
 
 
-def tidy(expression: Any) -> Any:
+def tidy(formula: Any) -> Any:
     """Factored, unless it is so long that this would be slow."""
-    if expression.has(Root, sympy.CRootOf) or sympy.count_ops(expression) > 150:
-        return expression
-    if not expression.free_symbols:
-        return sympy.expand(expression)
-    return min(sympy.factor(expression), expression, key=sympy.count_ops)
+    if formula.has(Root, sympy.CRootOf) or sympy.count_ops(formula) > _MOST_OPERATIONS_TIDIED:
+        return formula
+    if not formula.free_symbols:
+        return sympy.expand(formula)
+    return min(sympy.factor(formula), formula, key=sympy.count_ops)
 
 
 def factors(matrix: Any) -> list[Factor]:
@@ -84,10 +90,24 @@ def factors(matrix: Any) -> list[Factor]:
     found = []
     for nodes in matrix.strongly_connected_components():
         block = matrix.extract(nodes, nodes)
-        for factor, times in sympy.factor_list(_characteristic(block).as_numer_denom()[0])[1]:
+        for factor, times in _factored(_characteristic(block).as_numer_denom()[0]):
             if factor.has(Z):
                 found += [Factor(part, times * again) for part, again in _square_free(factor)]
     return found
+
+
+def _factored(polynomial: Any) -> list[tuple[Any, int]]:
+    """By FLINT, since SymPy's factoring stalls on long numbers. A huge degree stays unfactored."""
+    terms, generators = dict_from_expr(polynomial)
+    if max(map(max, terms)) > _MOST_DEGREE_FACTORED:
+        return [(polynomial, 1)]
+    ring = fmpq_mpoly_ctx.get(("x", len(generators)), "lex")
+    whole = ring.from_dict({powers: as_fmpq(c) for powers, c in terms.items()})
+    parts = [
+        (expr_from_dict({k: expression(c) for k, c in part.to_dict().items()}, *generators), times)
+        for part, times in whole.factor()[1]
+    ]
+    return sorted(parts, key=lambda part: sympy.default_sort_key(part[0]))
 
 
 def _characteristic(matrix: Any) -> Any:

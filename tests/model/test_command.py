@@ -84,6 +84,7 @@ def test_parameters(command):
         "class": "1.1",
         "condition": "c*k = h + k",
     }
+    assert command("blockmodel", "c=1000000", "k=1", "h=2", "--json")["rank"] == 10**6
     assert command("activity-driven", "m=1", "a=1,0", "--json")["spectrum"][0] == "1.20710678118655"
     assert command("(x_i - x_j)^2", "x=0,1,2", "--json")["class"] == "3.1"
 
@@ -114,6 +115,11 @@ def test_bad_input_exits_with_its_cause(command, arguments, file, message):
     status, error = command(*arguments, file=file)
     assert status == 2
     assert message in error
+
+
+def test_a_file_from_python(tmp_path):
+    (tmp_path / "a.csv").write_text("0.1,0.3\n0.3,9/10\n")
+    assert nestsym.Model.from_file(tmp_path / "a.csv").spectrum() == (1,)
 
 
 def test_latex_from_python():

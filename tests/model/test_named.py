@@ -135,6 +135,7 @@ def test_blockmodel_against_the_full_matrix(full, n, k, h):
         "m*(a_i + a_j)/n",
         "(a_i - a_j)^2",
         "cos(a_i - a_j)",
+        "abs((1 - 3*a_i)*(1 - 3*a_j))",
         "exp(m*(a_i + a_j))",
         "sqrt(a_i*a_j)/mean_a",
         "a_i*a_j/((1 + a_i)*(1 + a_j)) + b_i + b_j",
@@ -184,6 +185,7 @@ def test_a_formula_without_data_has_classes_in_its_parameters():
         (lambda: Model.named("attractiveness", a=[1, 2]), "b has no data"),
         (lambda: Model.named("attractiveness", a=[1, 2], b=[1]), "a has 2, b has 1"),
         (lambda: Model.named("configuration", k=[0, 0]), "not defined"),
+        (lambda: Model.named("degree-correlated", mean_u2=0, mean_uv=0, mean_v2=-1), "nonnegative"),
         (lambda: Model.named("simplicial", q=1), "two nodes"),
         (lambda: Model.named("blockmodel", c=1), "2 subsets"),
         (lambda: Model.named("blockmodel", c="5/2"), "integer"),
@@ -193,3 +195,8 @@ def test_a_formula_without_data_has_classes_in_its_parameters():
 def test_bad_models_are_refused(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_value_goes_to_every_symbol_of_its_name():
+    model = Model.from_matrix([[sympy.Symbol("m")]]).kron(Model.named("activity-driven"))
+    assert list(map(str, model.subs(m=1).parameters)) == ["mean_a", "mean_a2", "n"]

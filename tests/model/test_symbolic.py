@@ -5,6 +5,7 @@ import pytest
 import sympy
 from sympy import Matrix, Rational, sqrt
 
+from nestsym import InputError
 from nestsym.modelling import Model
 
 a, b, d = sympy.symbols("a b d")
@@ -90,6 +91,7 @@ IRRATIONAL = {
     "denested": [[sqrt(3 + 2 * sqrt(2)), 1], [1, sqrt(2) - 1]],
     "repeated": (sqrt(2) * (sympy.ones(4) + sympy.eye(4))).tolist(),
     "cubic": [[sympy.pi, 1, 1], [1, sqrt(3), 0], [1, 0, 0]],
+    "high powers of e": [[sympy.exp(Rational(-1000)), 1], [1, sympy.exp(Rational(1234567, 10**6))]],
     "blocks": sympy.diag(sqrt(2), Matrix([[0, sqrt(2)], [sqrt(2), 0]]), 0).tolist(),
 }
 
@@ -111,3 +113,9 @@ def test_a_normal_form_is_the_same_model(full):
     normal = Model(*model.normal_form())
     assert normal.label == model.label
     full.agree(normal.communicability(digits=30), model.communicability(digits=40))
+
+
+def test_a_zero_among_roots_that_algebra_cannot_see_is_an_error():
+    model = Model.from_matrix([[sqrt(6), -1, 0], [-1, 1, 1 + sqrt(2)], [0, 1 + sqrt(2), sqrt(6)]])
+    with pytest.raises(InputError, match="cannot certify"):
+        model.eigenvectors(digits=10)

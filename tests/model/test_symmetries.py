@@ -87,3 +87,16 @@ def test_float_models():
 def test_the_same_class_is_not_enough():
     assert not MODEL.is_equivalent(Model(MODEL.V * 2, MODEL.Delta))
     assert not Model.from_matrix([[1]]).is_equivalent(Model.from_matrix([[1, 0], [0, 0]]))
+
+
+def test_a_mapping_pairs_eigenvalues_whose_order_is_unknown():
+    a, b = sympy.symbols("a b")
+    one, other = Model.from_matrix(sympy.diag(a, b)), Model.from_matrix(sympy.diag(b, a))
+    S, Q = map(sympy.simplify, one.equivalence(other))
+    assert (S * one.V * Q.T, Q.T * other.Delta * Q) == (other.V, one.Delta)
+
+
+def test_large_rational_products_are_compared():
+    power = Model.from_matrix([[1, 1], [1, 0]]).power(6)
+    assert power.is_equivalent(Model.from_matrix([[0, 1], [1, 1]]).power(6))
+    assert not power.is_equivalent(Model.from_matrix([[2, 1], [1, 1]]).power(6))
