@@ -114,9 +114,11 @@ def _descending(counts: Mapping[Any, Any], digits: int | None) -> Pairs:
         return 0 if sympy.expand(one - other) == 0 else sign(one - other)
 
     ordered: Pairs = []
-    nearly = sorted(counts, key=lambda x: balls[x].mid(), reverse=True)
-    for value in sorted(nearly, key=cmp_to_key(compare), reverse=True):
-        if ordered and compare(ordered[-1][0], value) == 0:
+    # Once they are nearly in order, the slow comparison is needed only between neighbours.
+    values = sorted(counts, key=lambda x: balls[x].mid(), reverse=True)
+    values.sort(key=cmp_to_key(compare), reverse=True)
+    for before, value in itertools.pairwise([None, *values]):
+        if before is not None and compare(before, value) == 0:
             ordered[-1] = (ordered[-1][0], ordered[-1][1] + counts[value])
         else:
             ordered.append((value, counts[value]))
