@@ -32,6 +32,9 @@ SUMS = [
     "sum(sum(abs(i-j), j, 1, N), i, 1, N) = (N^3 - N)/3 for N integer, N >= 1",
     "sum(1/k^s, k, 1, oo) <= s/(s-1) for s > 1",
     "sum(q^k*cos(k*x), k, 0, oo) = (1-q*cos(x))/(1-2*q*cos(x)+q^2) for 0 < q < 1",
+    "prod(2^k, k, 1, n) = 2^(n*(n+1)/2) for n integer, n >= 0",
+    "sum((-1)^k/sqrt(k), k, 1, oo) < 0",
+    "sum(1/sqrt(k), k, 1, oo) = oo",
 ]
 LIMITS = [
     "limit((1+x)^(1/x), x, 0) = exp(1)",
@@ -52,6 +55,11 @@ LIMITS = [
     "limit((x^2-a^2)/(x-a), x, a) = 2*a",
     "limit(floor(-x^2), x, 0) = -1",
     "limit(abs((-1)^n + 1/n), n, oo) = 1",
+    "limit(sum(n/(n^2+k^2), k, 1, n), n, oo) = pi/4",
+    "limit(max((-1)^n, 1 + (-1)^n/n, -(-1)^n), n, oo) = 1",
+    "limit((a^n + b^n)^(1/n), n, oo) = max(a, b) for a > 0, b > 0",
+    "limit(a^n - b^n, n, oo) = 0 for 0 < a <= b <= 1, a >= b",
+    "limit(binomial(2*n, n)*sqrt(n)/4^n, n, oo) = 1/sqrt(pi)",
 ]
 DERIVATIVES = [
     "diff(x^n, x) = n*x^(n-1) for n integer, n >= 1",
@@ -61,6 +69,8 @@ DERIVATIVES = [
     "diff(sum(x^k, k, 0, n), x) = sum(k*x^(k-1), k, 1, n) for n integer, n >= 1, 0 < x < 1",
     "diff(sum(exp(-c)*c^k*x^k/factorial(k), k, 0, oo), x) = c*exp(c*(x-1)) for c > 0, x > 0",
     "diff(integral(sin(t)/(1+t^2), t, 0, x^2), x) = 2*x*sin(x^2)/(1+x^4)",
+    "diff(diff(x^(-2), x), x) = 6/x^4 for x != 0",
+    "diff(sum(x^k, k, 0, oo), x) = 1/(1-x)^2 for abs(x) < 1",
 ]
 INTEGRALS = [
     "integral(x^a, x, 0, 1) = 1/(a+1) for a > -1",
@@ -80,6 +90,9 @@ INTEGRALS = [
     "integral(a*t^(a-1)*exp(-t^a), t, 0, oo) = 1 for a > 0",
     "integral(sqrt(x^2), x, -1, 1) = 1",
     "integral(sin(0*x), x, 0, 1) = 0",
+    "integral(abs(sin(x)), x, 0, 2*pi) = 4",
+    "integral(x*sin(x)^2, x, 0, pi) = pi^2/4",
+    "integral(exp(-x^4), x, -oo, 0) > 0",
 ]
 FALSE = [
     ("sum(1/k^3, k, 1, oo) = 1.2", {}),

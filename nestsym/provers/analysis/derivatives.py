@@ -9,7 +9,7 @@ from nestsym.kernel.canonical import canonical, collected
 from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.language.calculus import DERIVATIVE, HasDerivative, Near
 from nestsym.kernel.language.logic import OR, TRUE, And, Ge, Gt, Ne, conjuncts
-from nestsym.kernel.language.numbers import POW
+from nestsym.kernel.language.numbers import ABS, POW
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import INT, LAMBDA, NUMBER, Term, fresh, substitute, symbol
 from nestsym.notation.text import as_text
@@ -146,12 +146,17 @@ def nearby(theorem: Theorem, where: Term, x: Term, prove: Prove) -> Theorem:
     holds = LAMBDA(x, theorem.formula)
     if where is TRUE:
         return use("near_everywhere", for_all(x, theorem), P=holds, x=x)
-    around, *others = (_open(part, x, prove) for part in conjuncts(where))
+    around = _all_open(conjuncts(where), x, prove)
+    both = around.formula.args[0]
+    return use("near_weaken", around, for_all(x, theorem, both(x)), P=both, Q=holds, x=x)
+
+
+def _all_open(conditions: Sequence[Term], x: Term, prove: Prove) -> Theorem:
+    around, *others = (_open(condition, x, prove) for condition in conditions)
     for other in others:
         first, second = around.formula.args[0], other.formula.args[0]
         around = use("near_both", around, other, P=first, Q=second, x=x)
-    both = around.formula.args[0]
-    return use("near_weaken", around, for_all(x, theorem, both(x)), P=both, Q=holds, x=x)
+    return around
 
 
 def _open(condition: Term, x: Term, prove: Prove) -> Theorem:
@@ -165,6 +170,10 @@ def _open(condition: Term, x: Term, prove: Prove) -> Theorem:
     if condition.op not in (Ne, *ORDERINGS):
         raise ProofFailed(f"{as_text(condition)} need not hold nearby")
     small, large = condition.args[::-1] if condition.op is Ne else ascending(condition)
+    if small.op is ABS and condition.op is not Ne:
+        # An absolute value has no derivative at zero, but each of its branches does.
+        sides = [branch < large for branch in (small.args[0], -small.args[0])]
+        return _weakened(_all_open(sides, x, prove), condition, x)
     gap = large if small.op is NUMBER and small.value == 0 else large - small
     smooth = derivative(gap, x, prove)
     law = "near_nonzero" if condition.op is Ne else "near_positive"
