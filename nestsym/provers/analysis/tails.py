@@ -6,14 +6,14 @@ eventually too, and `eventually` makes that a theorem.
 
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import canonical
-from nestsym.kernel.citations import CITATIONS
 from nestsym.kernel.definitions import define
 from nestsym.kernel.language.limits import TendsTo
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import LAMBDA, REAL, Sort, Term, TermLike
+from nestsym.kernel.terms import LAMBDA, Sort, Term, TermLike
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.analysis.values import value_in
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.limit_laws import limit_law
 from nestsym.provers.steps import Prove, flipped, use
 
 
@@ -39,8 +39,7 @@ class Tail(Context):
         """
         for function in values.keys() & set("fghPQ"):
             values[function] = LAMBDA(self.n, values[function])
-        real = self.n.sort is REAL and f"{name}_real" in CITATIONS
-        return use(f"{name}_real" if real else name, *premises, **values)
+        return use(limit_law(name, self.n, **values), *premises)
 
     def take(self, eventual: Theorem) -> Theorem:
         """Assume what a theorem says to hold eventually."""
