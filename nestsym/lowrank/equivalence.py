@@ -43,12 +43,18 @@ def are_equivalent(one: Reduction, other: Reduction) -> bool:
     )
     # Newton's identities: the traces of the powers fix the nonzero eigenvalues.
     powers = [sympy.eye(first.rows), sympy.eye(second.rows)]
+    doubts = []
     for _ in range(max(first.rows, second.rows)):
         powers = [
             (x * y).applyfunc(sympy.expand) for x, y in zip(powers, (first, second), strict=True)
         ]
-        if not signs.is_identically_zero(powers[0].trace() - powers[1].trace()):
-            return False
+        difference = powers[0].trace() - powers[1].trace()
+        if not signs.is_identically_zero(difference):
+            if signs.is_nonzero_somewhere(difference):
+                return False
+            doubts.append(difference)
+    if doubts:
+        raise InputError(f"cannot decide whether {doubts[0]!s:.80} is always zero")
     return True
 
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from operator import eq, ge, gt, le, lt, ne
+from random import Random
 from typing import Any
 
 import sympy
 
 from nestsym.digits import exact_text
 from nestsym.errors import InputError
-from nestsym.lowrank.constants import certified, sign
+from nestsym.lowrank.constants import ball, certified, sign
 
 SIGNS = (1, 0, -1)
 _EFFORT = 300_000
@@ -22,6 +23,8 @@ _MOST_MILLISECONDS = 2_000
 # After so many questions that z3 could not answer, it is asked no more about that model.
 _MOST_FAILURES = 3
 _MOST_POWER = 24
+_POINTS_TRIED = 500
+_NUMERATORS, _DENOMINATORS = (-1009, -5, -2, -1, 1, 2, 3, 5, 12, 1009), (1, 4, 7, 2003)
 _COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 
 
@@ -58,6 +61,20 @@ class Signs:
     def is_identically_zero(self, expression: Any) -> bool:
         """Slower than `is_zero`, but it also knows the identities of functions such as cosh."""
         return self.is_zero(sympy.expand(expression)) or sympy.simplify(expression) == 0
+
+    def is_nonzero_somewhere(self, expression: Any) -> bool:
+        """True only if that is shown: by z3, or at a point that meets the assumptions."""
+        if 0 not in self.of(expression):
+            return True
+        symbols = sorted(sympy.Tuple(expression, *self._assumed).free_symbols, key=str)
+        values = [sympy.Rational(p, q) for p in _NUMERATORS for q in _DENOMINATORS]
+        pools = [[v for v in values if sympy.check_assumptions(v, x)] for x in symbols]
+        random = Random(0)
+        for _ in range(_POINTS_TRIED if all(pools) else 0):
+            point = {x: ball(random.choice(pool)) for x, pool in zip(symbols, pools, strict=True)}
+            if all(ball(x, point) > 0 for x in self._assumed) and abs(ball(expression, point)) > 0:
+                return True
+        return False
 
     def is_nonnegative(self, expression: Any) -> bool:
         return -1 not in self.of(expression)

@@ -100,3 +100,15 @@ def test_large_rational_products_are_compared():
     power = Model.from_matrix([[1, 1], [1, 0]]).power(6)
     assert power.is_equivalent(Model.from_matrix([[0, 1], [1, 1]]).power(6))
     assert not power.is_equivalent(Model.from_matrix([[2, 1], [1, 1]]).power(6))
+
+
+def test_an_identity_that_is_not_proved_is_no_inequivalence():
+    a, b = sympy.Symbol("a", positive=True), sympy.Symbol("b", real=True)
+
+    def equivalent(one, other):
+        return Model([[1]], [[one]]).is_equivalent(Model([[1]], [[other]]))
+
+    assert not equivalent(abs(b), b)
+    assert not equivalent(sympy.exp(a), sympy.exp(a * a))
+    with pytest.raises(InputError, match="cannot decide"):
+        equivalent(sympy.atan(a) + sympy.atan(1 / a), sympy.pi / 2)
