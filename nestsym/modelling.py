@@ -39,8 +39,13 @@ class Model(model.Model):
                 f"the matrix is not square: it has {height} rows and {width} columns, so the"
                 f" entry in {cell} has no mirror entry"
             )
-        cells = (table.values, table.row_index, table.column_index)
-        matrix = building.matrix_of_cells(*cells, height, floats)
+        places = (table.row_index, table.column_index, height)
+        if table.scale > 1 and not floats:
+            # Whole numbers reduce ten times as fast. A fault is reported in the table's own values.
+            whole = building.matrix_of_cells(table.scaled, *places)
+            if not (whole != whole.T).sum():
+                return cls._of(building.of_scaled_matrix(whole, table.scale))
+        matrix = building.matrix_of_cells(table.values, *places, floats)
         return cls._of(building.of_matrix(matrix, cell_name=table.cell_name))
 
     def latex(self, digits: int | None = None) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -69,6 +69,12 @@ def of_matrix(
     if hasattr(matrix, "tocsr") and matrix.shape[0] == matrix.shape[-1] > _MOST_DENSE:
         return of_factors(*_merged_rows(matrix, cell_name), tolerance)
     return _of_entries(read_symmetric(matrix, "A", cell_name), tolerance)
+
+
+def of_scaled_matrix(matrix: Any, scale: int) -> Reduction:
+    """The model of an exact `matrix` divided by `scale`."""
+    scaled = cast(Rational, of_matrix(matrix))
+    return Rational(scaled.V, scaled.Delta / scale, scaled.J)
 
 
 def matrix_of_cells(values: Any, rows: Any, columns: Any, size: int, floats: bool = False) -> Any:

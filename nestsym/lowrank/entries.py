@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
+from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from nestsym.errors import InputError
 from nestsym.lowrank.scalars import binary_fraction, expression, scalar, text_of
+from nestsym.rationals import as_fmpq
 
 Floats = NDArray[np.float64]
 CellName = Callable[[int, int], str]
@@ -110,6 +112,9 @@ def read(data: Any, name: str) -> Entries:
             values = values.astype(np.int64)
     if types <= {int, fmpq}:
         return Entries(values, Kind.RATIONAL)
+    if types <= {int, Fraction}:
+        exact = np.fromiter(map(as_fmpq, flat), object, len(flat))
+        return Entries(exact.reshape(values.shape), Kind.RATIONAL)
     if types <= {int, float}:
         with suppress(OverflowError):
             if np.isfinite(floats := values.astype(float)).all() and np.abs(floats).max() < 2**53:

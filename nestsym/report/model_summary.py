@@ -140,7 +140,8 @@ class _Reader:
     def rounded(self, values: Sequence[float], growth: float = 1) -> list[Value]:
         """Floats, to the digits that the tolerance leaves them beside the largest."""
         error = (self.model.tolerance or 0) * growth * max(map(abs, values), default=0)
-        return [self.value(arb(x, error)) for x in values]
+        # Where floats underflow, each term of a sum can lose the least float.
+        return [self.value(arb(x, error + len(values) * math.ulp(0.0))) for x in values]
 
     def eigenvalues(self) -> list[tuple[Value, Any]]:
         model = self.model

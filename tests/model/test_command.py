@@ -127,3 +127,16 @@ def test_latex_from_python():
     assert r"\Lambda_{2} &= -2" in model.latex()
     assert r"\frac{e^{3}}{3}" in model.latex()
     assert "6.3618" in model.latex(digits=5)
+
+
+def test_a_float_that_underflows_shows_no_wrong_digit(command):
+    # exp(-740) is 4.1887e-322, and the nearest float is 4.1996e-322.
+    assert command("a.csv", "--float", "--json", file="-740")["communicability"] == [["4.2e-322"]]
+
+
+def test_decimals_give_the_model_of_their_fractions(command):
+    decimals = command("a.csv", "--json", file="0.25,-0.5,1/3\n-0.5,1,-2/3\n1/3,-2/3,7\n")
+    fractions = [["1/4", "-1/2", "1/3"], ["-1/2", 1, "-2/3"], ["1/3", "-2/3", 7]]
+    spectrum = nestsym.Model.from_matrix(fractions).spectrum(digits=20)
+    assert list(map(float, decimals["spectrum"])) == pytest.approx(list(map(float, spectrum)))
+    assert "is 7/20 but" in command("a.csv", file="0.1,0.35\n0.3,0.2\n")[1]
