@@ -8,12 +8,7 @@ from nestsym.kernel.language.logic import And, Eq, ForAll, Ne, between
 from nestsym.kernel.language.ranges import SEQUENCE, SUM, Sum
 from nestsym.kernel.terms import INT, LAMBDA, Term, TermLike, symbol
 from nestsym.provers.proof import At, Lemma, Proof, at, lemma
-from nestsym.provers.range_lemmas import (
-    sum_bounds_term,
-    sum_constant,
-    sum_shifted,
-    sum_split,
-)
+from nestsym.provers.range_lemmas import sum_bounds_term, sum_constant, sum_shifted, sum_split
 
 f = symbol("f", SEQUENCE)
 i, j, k, m, n, s = (symbol(name, INT) for name in "ijkmns")

@@ -13,14 +13,7 @@ from typing import Protocol, TypeAlias
 
 from nestsym.kernel import rules
 from nestsym.kernel.definitions import Definition
-from nestsym.kernel.language.logic import (
-    EXISTS,
-    FORALL,
-    And,
-    Implies,
-    Not,
-    provided,
-)
+from nestsym.kernel.language.logic import EXISTS, FORALL, And, Implies, Not, provided
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import BOOL, KernelError, Term, TermLike, symbol
 from nestsym.provers.core import ProofFailed, exhibit, prove

@@ -10,26 +10,11 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import Eq, Ne
 from nestsym.kernel.language.numbers import POW, IsInteger, floor
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    INT,
-    REAL,
-    KernelError,
-    Term,
-    fits,
-    substitute,
-    symbol,
-)
+from nestsym.kernel.terms import INT, REAL, KernelError, Term, fits, substitute, symbol
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.exponentials import HIGHEST_ROOT, is_root, root_degree
 from nestsym.provers.elementary.quotients import quotient, solved_for
-from nestsym.provers.elementary.region import (
-    Goal,
-    Plan,
-    Prover,
-    Region,
-    given,
-    imported,
-)
+from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, given, imported
 from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import ZERO, as_sign
 from nestsym.provers.elementary.solver import QUICK, solved

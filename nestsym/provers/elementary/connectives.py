@@ -4,18 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from nestsym.kernel import rules
-from nestsym.kernel.language.logic import (
-    AND,
-    FALSE,
-    OR,
-    And,
-    Eq,
-    Iff,
-    Implies,
-    Not,
-    Or,
-    conjuncts,
-)
+from nestsym.kernel.language.logic import AND, FALSE, OR, And, Eq, Iff, Implies, Not, Or, conjuncts
 from nestsym.kernel.language.numbers import IsInteger, floor
 from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import BOOL, Term, symbol

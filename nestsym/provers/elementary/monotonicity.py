@@ -19,14 +19,7 @@ from nestsym.provers.elementary.exponentials import is_root
 from nestsym.provers.elementary.region import Goal, Plan, Prover, Region, imported, joined_cases
 from nestsym.provers.elementary.samples import Point, breakpoints, rational_near
 from nestsym.provers.elementary.scaling import scales, unscaled
-from nestsym.provers.elementary.signs import (
-    NEGATIVE,
-    NONNEGATIVE,
-    POSITIVE,
-    ZERO,
-    Sign,
-    stating,
-)
+from nestsym.provers.elementary.signs import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Sign, stating
 from nestsym.provers.elementary.zeros import zeros
 from nestsym.provers.facts import atoms
 from nestsym.provers.steps import backward, for_all, use

@@ -12,23 +12,11 @@ from nestsym.kernel import rules
 from nestsym.kernel.language.logic import And, Eq, Ne
 from nestsym.kernel.language.numbers import POW, cos, floor, pi, sin
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.terms import (
-    INT,
-    NUMBER,
-    REAL,
-    Term,
-    substitute,
-    symbol,
-)
+from nestsym.kernel.terms import INT, NUMBER, REAL, Term, substitute, symbol
 from nestsym.provers.elementary.changes import changed, through
 from nestsym.provers.elementary.discrete import MINUS_ONE
 from nestsym.provers.elementary.quotients import quotient
-from nestsym.provers.elementary.region import (
-    Goal,
-    Plan,
-    Prover,
-    joined_cases,
-)
+from nestsym.provers.elementary.region import Goal, Plan, Prover, joined_cases
 from nestsym.provers.elementary.samples import ANYWHERE
 from nestsym.provers.elementary.signs import NEGATIVE, NONZERO, POSITIVE, ZERO, Sign, stating
 from nestsym.provers.facts import atoms

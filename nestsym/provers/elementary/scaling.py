@@ -7,11 +7,7 @@ from nestsym.kernel.rules import Theorem
 from nestsym.kernel.terms import Term, symbol
 from nestsym.provers.elementary.quotients import product_of, quotient
 from nestsym.provers.elementary.region import Goal, Region
-from nestsym.provers.elementary.signs import (
-    NEGATIVE,
-    POSITIVE,
-    stating,
-)
+from nestsym.provers.elementary.signs import NEGATIVE, POSITIVE, stating
 from nestsym.provers.steps import use
 
 a, b = symbol("a"), symbol("b")
