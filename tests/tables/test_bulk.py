@@ -39,10 +39,15 @@ def test_cells_share_a_number_just_if_they_share_a_text(records, batch):
     assert list(grid.texts) == list(in_order)
 
 
-@given(st.text("a1;; \n\n\r\u2028", max_size=40), st.sampled_from(["", '"q;\n";']))
-def test_text_is_split_as_csv_splits_it(text, quoted):
-    text = f"x;{quoted}{text}"
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=";")
+PIECES = st.sampled_from(
+    ["a", "1", ";", ";", " ", "\n", "\r\n", "\u2028", ';"q;\n";', '\n""\n', ';"a""b"']
+)
+
+
+@given(st.lists(PIECES, max_size=30))
+def test_text_is_split_as_csv_splits_it(pieces):
+    text = "x;" + "".join(pieces)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=";", skipinitialspace=True)
     expected = [
         [cell.strip() for cell in record] for record in reader if any(map(str.strip, record))
     ]

@@ -7,6 +7,8 @@ from collections import Counter
 from dataclasses import replace
 from itertools import chain, islice
 
+import numpy as np
+
 from nestsym.errors import InputError
 from nestsym.reading.tables.grid import Grid, grid_of, grid_of_bytes
 from nestsym.reading.tables.options import TableOptions
@@ -28,9 +30,10 @@ def delimited_grid(data: bytes, options: TableOptions) -> Grid:
     if any(line.count("\0") > len(line) / 4 for line in head):
         raise _not_text(options.encoding)
     delimiter = options.delimiter or declared or _delimiter_of(head)
-    # Without quotation marks every delimiter ends a cell, and `csv` would only cost time.
-    is_bare = b'"' not in body and delimiter != " " and delimiter.isascii()
-    grid = (_bare_grid if is_bare else _csv_grid)(body, delimiter, first_line)
+    if (cells := _regular_cells(body, delimiter)) is None:
+        grid = _csv_grid(body, delimiter, first_line)
+    else:
+        grid = grid_of_bytes(cells, first_line=first_line)
     return replace(grid, expects_decimal_comma=delimiter == ";")
 
 
@@ -79,12 +82,26 @@ def _delimiter_of(head: list[str]) -> str:
     return best if 3 * sum(best in line for line in sample) > len(sample) else " "
 
 
-def _bare_grid(body: bytes, delimiter: str, first_line: int) -> Grid:
-    cells = body.translate(bytes.maketrans(delimiter.encode() + b"\n", CELL_END + RECORD_END))
-    if b" " in cells:
-        # Numbers are read fastest with no space before them.
-        cells = cells.replace(CELL_END + b" ", CELL_END)
-    return grid_of_bytes(cells, first_line=first_line)
+def _regular_cells(body: bytes, delimiter: str) -> bytes | None:
+    """The cells with their ends marked, if quotation marks only enclose whole cells; else None.
+
+    Programs write such files, and `csv` would give the same cells, but slowly.
+    """
+    if delimiter == " " or not delimiter.isascii():
+        return None
+    ends = delimiter.encode() + b"\n"
+    cells = body.translate(bytes.maketrans(ends, CELL_END + RECORD_END))
+    if b'"' in body:
+        written, marked = np.frombuffer(body, np.uint8), np.frombuffer(cells, np.uint8)
+        is_quote = written == ord('"')
+        quotes = np.flatnonzero(is_quote)
+        beside = marked[np.append(quotes[::2] - 1, quotes[1::2] + 1)]
+        if len(quotes) % 2 or (beside < ord(CELL_END)).any():
+            return None
+        is_quoted = np.logical_xor.accumulate(is_quote)
+        cells = np.where(is_quoted, written, marked).tobytes().translate(None, b'"')
+    # Numbers are read fastest with no space before them.
+    return cells.replace(CELL_END + b" ", CELL_END) if b" " in cells else cells
 
 
 def _csv_grid(body: bytes, delimiter: str, first_line: int) -> Grid:
