@@ -140,6 +140,8 @@ def test_values_are_exact(read, text, values):
         (',x,y\n"a\n\n",1,1\nc,NA,1\n', r"line 5 \(row 'c', column 'x'\) is missing"),
         (",x,y\na,1,1\nb,1,one\nc,1,0\n", "row 'b', column 'y'.*'one' is not a number"),
         (",x,y,z\na,1,1,x\nb,1,1,\n", "row 'a', column 'z'.*'x' is not a number"),
+        ("x,y,z\n1,0,one\n", "'one' is not a number"),
+        ("x,y,z\n1,0,one\n0,1,NA\n", "'one' is not a number"),
         ("1,1\n1,inf\n", "row 2, column 2.*not a number"),
         ("1,1\n1,1/0\n", "not a number"),
         ("1,1\n1,2²\n", "not a number"),

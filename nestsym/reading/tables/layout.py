@@ -133,7 +133,7 @@ class Layout:
         corner = self.first_row[0]
         if role_of(corner) or (is_name(corner) and not any(map(is_name, self.first_row[1:]))):
             return 0 if self.grid.width > 1 and not self._repeats_in(0) else None
-        if len(self.name_columns) == 1 and not self._repeats_in(self.name_columns[0]):
+        if len(self.name_columns) == 1 and self._names_every_row(self.name_columns[0]):
             return self.name_columns[0]
         if self.square:
             return 0 if self.grid.width == self.grid.height else None
@@ -155,6 +155,11 @@ class Layout:
             return False
         roles = map(role_of, self.first_row[:_SAMPLE_COLUMNS])
         return not self._repeats_in(0) and "values" not in roles
+
+    def _names_every_row(self, column: int) -> bool:
+        """A lone word might be a faulty cell, and words that repeat might mark links."""
+        texts = self.grid.texts_of(self.grid.cells[1:, column])
+        return len(set(texts)) == len(texts) > 1 and all(map(is_name, texts))
 
     def _repeats_in(self, column: int) -> int:
         names = self.grid.cells[:, column]
