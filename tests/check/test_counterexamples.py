@@ -1,5 +1,6 @@
 import pytest
 
+import nestsym
 from nestsym.kernel import verdicts
 from nestsym.kernel.definitions import recurrence
 from nestsym.kernel.language.logic import Eq
@@ -86,3 +87,8 @@ def test_a_recurrence_is_evaluated_like_any_term():
     (doubling,) = recurrence(Eq(a(0), 1), Eq(a(n + 1), 2 * a(n)))
     found = counterexample(Statement((n >= 0,), Eq(doubling(n), n + 1)))
     assert found.point == {n: as_term(2)}
+
+
+def test_the_slope_of_an_estimate_is_no_surer_than_the_estimate():
+    text = "diff(integral(exp(-t^2), t, x, 1), x) = -exp(-x^2)"
+    assert "looks false" not in (nestsym.check(text).reason or "")

@@ -207,11 +207,14 @@ class Estimation(Evaluation):
         return blurred(values[-1], 4 * error + _STEP * _STEP)
 
     def _estimate_derivative(self, function: Function, point: Number) -> arb:
-        before, here, after = (arb(function(point + k * _STEP)).mid() for k in (-1, 0, 1))
+        values = [arb(function(point + k * _STEP)) for k in (-1, 0, 1)]
+        before, here, after = (value.mid() for value in values)
         left, right = (here - before) / _STEP, (after - here) / _STEP
         if size(right - left) > (size(right + left) + 1) / 100:
             raise Undefined("the function seems to have a corner")
-        return blurred((left + right) / 2, size(right - left) + (size(left) + 1) * _STEP)
+        # An estimated function errs smoothly, so its slope errs about as much as its value.
+        error = size(right - left) + (size(left) + 1) * _STEP + 10 * values[1].rad()
+        return blurred((left + right) / 2, error)
 
     def _estimate_integral(self, function: Function, low: Number, high: Number) -> Number:
         width = high - low
