@@ -60,8 +60,8 @@ class Theory(Enum):
 
 
 # Up to this effort, a nonlinear problem is not worth a context of its own.
-_QUICK_EFFORT = 25_000
-_LARGEST_WRITTEN_POWER = 64
+QUICK_EFFORT = 25_000
+LARGEST_WRITTEN_POWER = 64
 
 # Terms are translated once, through z3's C interface: its Python layer would double the cost.
 _CONTEXT = z3.main_ctx()
@@ -265,7 +265,7 @@ def _in_simpler_terms(term: Term) -> Term | None:
     op, args = term.op, term.args
     if op is DIV and args[1].op is NUMBER and args[1].value != 0:
         return as_term(1 / args[1].value) * args[0]
-    if op is POW and is_natural_literal(args[1]) and args[1].value <= _LARGEST_WRITTEN_POWER:
+    if op is POW and is_natural_literal(args[1]) and args[1].value <= LARGEST_WRITTEN_POWER:
         times = int(args[1].value)
         return args[0] * args[0] ** (times - 1) if times > 1 else args[0] if times else as_term(1)
     if op is ABS:
@@ -286,7 +286,7 @@ def unsatisfiable(formulas: tuple[Term, ...], theory: Theory, effort: int) -> bo
         if theory is Theory.LINEAR:
             return bool(_check_linear(formulas, effort) == z3.unsat)
         # A hard problem gets a new context, so that earlier problems do not steer the search.
-        context = z3.Context() if effort > _QUICK_EFFORT else _CONTEXT
+        context = z3.Context() if effort > QUICK_EFFORT else _CONTEXT
         return bool(solver_for(formulas, theory, effort, context).check() == z3.unsat)
     except z3.Z3Exception:
         # When the effort runs out, z3 sometimes raises instead of answering `unknown`.

@@ -30,7 +30,7 @@ from nestsym.kernel.language.logic import (
     conjuncts,
 )
 from nestsym.kernel.rules import DEFAULT_EFFORT, Theorem
-from nestsym.kernel.smt import Theory
+from nestsym.kernel.smt import QUICK_EFFORT, Theory
 from nestsym.kernel.terms import INT, KernelError, Term, TermLike, subterms
 from nestsym.notation.text import as_text
 from nestsym.provers.equations import Rewriting
@@ -39,8 +39,6 @@ from nestsym.provers.limit_laws import limit_law, limit_of
 from nestsym.provers.matching import match
 from nestsym.provers.steps import by_logic, generalized
 
-# The most for which `smt.unsatisfiable` does without a new z3 context, which is slow to make.
-_QUICK_EFFORT = 25_000
 _DEEPEST_SIDE_CONDITION = 2
 # Where a property that holds eventually is tried from.
 _STARTS = (2, 1000)
@@ -203,7 +201,7 @@ class Prover:
                 return theorem
             if goal.op is Eq and (theorem := self._rewritten(goal, ground)):
                 return theorem
-            if len(stages) == 1 and (theorem := _nonlinear(goal, ground, _QUICK_EFFORT)):
+            if len(stages) == 1 and (theorem := _nonlinear(goal, ground, QUICK_EFFORT)):
                 return theorem
         for ground in stages[:2]:
             if theorem := _nonlinear(goal, ground, DEFAULT_EFFORT):

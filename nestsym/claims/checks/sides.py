@@ -15,7 +15,7 @@ from nestsym.provers.core import ProofFailed
 from nestsym.provers.counterexamples import has_long_sum
 from nestsym.provers.search import prove
 from nestsym.provers.witnesses.numerals import closed_forms, magnitude
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+from nestsym.provers.witnesses.trials import Point, Trials, midpoint
 from nestsym.rationals import as_fmpq
 
 _DIGITS = 15
@@ -77,8 +77,8 @@ def proved_side(side: Term, other: Term, point: Point, trials: Trials) -> str | 
         return None
     close = _are_close(ball, trials.value(other, point), _FEW_DIGITS - 2)
     digits = 2 * _FEW_DIGITS if close else _FEW_DIGITS
-    unit = Fraction(10) ** (magnitude(as_fraction(ball)) + 1 - digits)
-    middle = round(as_fraction(ball) / unit) * unit
+    unit = Fraction(10) ** (magnitude(midpoint(ball)) + 1 - digits)
+    middle = round(midpoint(ball) / unit) * unit
     prove(And(defined(closed), closed > middle - unit, closed < middle + unit))
     with ctx.workprec(bits_for(digits) + 20):
         return decimal_text(arb(as_fmpq(middle)), digits)

@@ -35,16 +35,6 @@ def power_of_one() -> Theorem:
 
 
 @cache
-def even_powers_of_minus_one() -> Theorem:
-    laws = (
-        instance("integer_power_sum", x=-1, m=2 * m),
-        instance("integer_power_power", x=-1, m=2, n=m),
-        instance(power_of_one(), y=m),
-    )
-    return rules.decide(Eq((-1) ** (2 * m + n), (-1) ** n), *laws)
-
-
-@cache
 def sign_size() -> Theorem:
     return rules.decide(Eq(abs((-1) ** n), 1), alternating_square())
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
-from flint import fmpz
-
 from nestsym.kernel import rules
 from nestsym.kernel.canonical import ONE, collected, linear_parts
 from nestsym.kernel.language.logic import Eq
@@ -17,6 +15,8 @@ from nestsym.provers.analysis.algebra import Ratio, power, ratio_of
 from nestsym.provers.analysis.branches import square_forms
 from nestsym.provers.analysis.context import Context
 from nestsym.provers.core import ProofFailed
+from nestsym.provers.elementary.discrete import even_powers_of_minus_one
+from nestsym.provers.elementary.exponentials import prime_powers
 from nestsym.provers.steps import (
     Prove,
     by_algebra,
@@ -34,7 +34,6 @@ from nestsym.provers.steps import (
 )
 
 _LARGEST_MULTIPLE = 64
-_LARGEST_FACTORED = 2**48
 
 
 class PowerRules:
@@ -84,7 +83,7 @@ class PowerRules:
     def _signed_factors(self, term: Term) -> tuple[int, list[tuple[Term, int]]]:
         """A sign, and primes and irreducible polynomials, made positive where that shows."""
         content, polynomials = ratio_of(term).factors()
-        sign, factors = (content > 0) - (content < 0), _primes(abs(content))
+        sign, factors = (content > 0) - (content < 0), prime_powers(abs(content) or Fraction(1))
         for polynomial, count in polynomials:
             factor = polynomial.term()
             if not self.context.holds(factor >= 0) and self.context.holds(factor <= 0):
@@ -182,7 +181,7 @@ class PowerRules:
             even = sum((count // 2 * part for part, count in parts.items()), as_term(0))
             parts = {part: 1 for part, count in parts.items() if count % 2}
             odd = sum(parts, as_term(0))
-            equation = instance(laws.even_powers_of_minus_one(), m=even, n=odd)
+            equation = instance(even_powers_of_minus_one(), m=even, n=odd)
         with suppress(ProofFailed):
             return chained(equation, self._exponent_apart(base, list(parts.items())))
         return None
@@ -198,11 +197,3 @@ class PowerRules:
         if part is ONE or count == 1 or abs(count) > _LARGEST_MULTIPLE:
             return tidied(base ** (count * part))
         return flipped(self._easily("integer_power_power", x=base, m=part, n=count))
-
-
-def _primes(number: Fraction) -> list[tuple[Term, int]]:
-    found = []
-    for part, sign in ((number.numerator, 1), (number.denominator, -1)):
-        factors = fmpz(part).factor() if 0 < part < _LARGEST_FACTORED else [(part, 1)] * bool(part)
-        found += [(as_term(int(prime)), sign * int(count)) for prime, count in factors]
-    return found

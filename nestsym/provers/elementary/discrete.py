@@ -103,7 +103,7 @@ def _about_signs(formula: Term, half: Term, first: Term) -> Theorem:
 
 
 @cache
-def _parity() -> Theorem:
+def even_powers_of_minus_one() -> Theorem:
     return _about_signs(Eq(MINUS_ONE ** (2 * m + n), MINUS_ONE**n), m, 2 * m)
 
 
@@ -117,7 +117,7 @@ def _alternating(rewriter: Rewriter, atom: Term) -> Theorem | None:
     halves = {part: Fraction(factor // 2) for part, factor in summands.items()}
     odd = {part: Fraction(1) for part, factor in summands.items() if factor % 2}
     if any(halves.values()):
-        law = instance(_parity(), m=combined(halves), n=combined(odd))
+        law = instance(even_powers_of_minus_one(), m=combined(halves), n=combined(odd))
     elif len(odd) > 1:
         law = rewriter.law("integer_power_sum", x=-1, m=odd.popitem()[0], n=combined(odd))
     else:

@@ -20,6 +20,7 @@ from nestsym.kernel.language.numbers import (
 )
 from nestsym.kernel.polynomials import LARGEST_EXPONENT
 from nestsym.kernel.rules import Theorem
+from nestsym.kernel.smt import LARGEST_WRITTEN_POWER
 from nestsym.kernel.terms import INT, NUMBER, Term, symbol
 from nestsym.provers.elementary.signs import (
     ANY,
@@ -39,8 +40,6 @@ from nestsym.provers.elementary.signs import (
 from nestsym.provers.steps import by_arithmetic, instance, use
 
 a, b, n = symbol("a"), symbol("b"), symbol("n", INT)
-# The kernel multiplies out powers for z3 up to this exponent.
-HIGHEST_POWER = 64
 
 
 def _is_literal_power(term: Term) -> bool:
@@ -48,7 +47,7 @@ def _is_literal_power(term: Term) -> bool:
     if term.op is not POW or not is_natural_literal(term.args[1]):
         return False
     count = term.args[1].value
-    return bool(count <= HIGHEST_POWER or (count % 2 == 0 and count <= LARGEST_EXPONENT))
+    return bool(count <= LARGEST_WRITTEN_POWER or (count % 2 == 0 and count <= LARGEST_EXPONENT))
 
 
 def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
@@ -58,7 +57,7 @@ def _sign_from_parts(term: Term, signs: Sequence[Sign]) -> Sign:
     if op in ARITHMETIC:
         return result_sign(op, *signs)
     if _is_literal_power(term):
-        if term.args[1].value > HIGHEST_POWER:
+        if term.args[1].value > LARGEST_WRITTEN_POWER:
             return POSITIVE if signs[0] is POSITIVE else NONNEGATIVE
         if term.args[1].value % 2:
             return signs[0]
@@ -79,7 +78,7 @@ def _laws(term: Term) -> list[Theorem]:
     """What the sign of an operator applied to symbols follows from."""
     if term.op is POW and term.args[1].op is not NUMBER:
         return [instance(law, x=a, y=b) for law in ("power_positive", "power_nonnegative")]
-    if term.op is POW and (count := term.args[1].value) > HIGHEST_POWER:
+    if term.op is POW and (count := term.args[1].value) > LARGEST_WRITTEN_POWER:
         square = rules.identity(term, (a ** (count // 2)) ** 2)
         return [square, instance("power_positive", x=a, y=count)]
     if term.op is cosh:

@@ -59,7 +59,7 @@ def exponential(rewriter: Rewriter, atom: Term) -> Theorem | None:
     )
 
 
-def _primes(number: Fraction) -> list[tuple[Term, int]]:
+def prime_powers(number: Fraction) -> list[tuple[Term, int]]:
     if max(number.numerator, number.denominator).bit_length() > _LARGEST_FACTORED_BITS:
         return [(as_term(number), 1)]
     powers = Counter({int(p): int(k) for p, k in fmpz(number.numerator).factor()})
@@ -70,7 +70,7 @@ def _primes(number: Fraction) -> list[tuple[Term, int]]:
 def _pieces(rewriter: Rewriter, term: Term, weakest: Sign) -> Powers:
     """A term of the sign `weakest` as a product of powers of as many such terms as can be shown."""
     parts = quotient(term)
-    pieces, rest = _primes(abs(parts.content)), []
+    pieces, rest = prime_powers(abs(parts.content)), []
     sign = Fraction(1 if parts.content > 0 else -1)
     for factor, count in parts.factors:
         options = [POSITIVE, NEGATIVE]

@@ -8,11 +8,10 @@ from nestsym.kernel.canonical import canonical
 from nestsym.kernel.language.numbers import POW, IsInteger
 from nestsym.kernel.polynomials import operands
 from nestsym.kernel.rules import Theorem
-from nestsym.kernel.smt import Theory
+from nestsym.kernel.smt import LARGEST_WRITTEN_POWER, Theory
 from nestsym.kernel.terms import INT, KernelError, Term, subterms
 from nestsym.provers.core import ProofFailed
 from nestsym.provers.elementary.atom_facts import basic_facts, tangent_facts
-from nestsym.provers.elementary.evident import HIGHEST_POWER
 from nestsym.provers.elementary.normal_forms import normal_forms
 from nestsym.provers.elementary.quotients import quotient
 from nestsym.provers.elementary.region import Region
@@ -54,9 +53,9 @@ def _spelled_powers(*formulas: Term) -> Iterator[Theorem]:
     for node in subterms(*formulas):
         exponent = node.args[1].value if node.op is POW and operands(node) else 0
         with suppress(KernelError):
-            if exponent < 0 or (exponent > HIGHEST_POWER and not node.free):
+            if exponent < 0 or (exponent > LARGEST_WRITTEN_POWER and not node.free):
                 yield rules.identity(node, quotient(node).tidy)
-            elif HIGHEST_POWER < exponent <= 4 * HIGHEST_POWER:
+            elif LARGEST_WRITTEN_POWER < exponent <= 4 * LARGEST_WRITTEN_POWER:
                 times, rest = divmod(int(exponent), 8)
                 yield rules.identity(node, (node.args[0] ** 8) ** times * node.args[0] ** rest)
 

@@ -12,7 +12,7 @@ from nestsym.kernel.language.numbers import ABS, ceil, cos, floor, pi, sin, tan
 from nestsym.kernel.terms import INT, KernelError, Term, as_term, subterms
 from nestsym.provers.witnesses.numerals import convergents
 from nestsym.provers.witnesses.sampling import Sampler
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction, integers_in
+from nestsym.provers.witnesses.trials import Point, Trials, integers_in, midpoint
 
 _EXPONENTS = (*range(1, 10), 12, 15, 20, 30, 50, 100, 200, 300, 500, 1000)
 _HUGE = 10**70
@@ -48,7 +48,7 @@ def counted_points(sampler: Sampler, base: Point) -> Iterator[Point]:
 
 def _approximations(ratio: arb | fmpq | None) -> Iterator[Fraction]:
     try:
-        return islice(convergents(as_fraction(ratio)), _MOST_CONVERGENTS) if ratio else iter(())
+        return islice(convergents(midpoint(ratio)), _MOST_CONVERGENTS) if ratio else iter(())
     except KernelError:
         return iter(())
 

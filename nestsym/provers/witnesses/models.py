@@ -24,7 +24,7 @@ from nestsym.kernel.terms import (
     subterms,
 )
 from nestsym.provers.witnesses.numerals import closed_forms, rounded, surd
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction
+from nestsym.provers.witnesses.trials import Point, Trials, midpoint
 from nestsym.rationals import as_fmpq
 
 _EFFORT = 400_000
@@ -45,7 +45,7 @@ def _algebraic(formula: Term, trials: Trials) -> Term:
             and term.sort is not BOOL
             and (value := trials.value(term, {})) is not None
         ):
-            exact = as_fraction(value)
+            exact = midpoint(value)
             return as_term(exact if isinstance(value, fmpq) else rounded(exact, 30))
         args = [visit(arg) for arg in term.args]
         if term.op is POW and args[1].op is NUMBER and args[1].value < 0:

@@ -20,7 +20,7 @@ from nestsym.kernel.terms import (
     substitute,
     subterms,
 )
-from nestsym.provers.witnesses.trials import Point, Trials, as_fraction, height
+from nestsym.provers.witnesses.trials import Point, Trials, height, midpoint
 
 _INTEGERS = [Fraction(n) for n in range(-12, 13)]
 _FRACTIONS = [Fraction(p, q) for q in (2, 3, 4) for p in range(-5, 6)] + [Fraction(1, 10)]
@@ -110,7 +110,7 @@ class Sampler:
         if value is None:
             return
         try:
-            bound = as_fraction(value)
+            bound = midpoint(value)
         except KernelError:
             return
         found.ends.append(end)

@@ -11,9 +11,9 @@ from nestsym.provers.witnesses.numerals import convergents, magnitude, rounded
 from nestsym.provers.witnesses.trials import (
     Point,
     Trials,
-    as_fraction,
     height,
     integers_in,
+    midpoint,
     number_of,
 )
 
@@ -47,7 +47,7 @@ def _unsigned(value: Term) -> Term:
 
 def _together(point: Point) -> Iterator[Point]:
     """All the reals rounded at once, and rescaled in case the statement is homogeneous."""
-    reals = {v: as_fraction(number_of(x)) for v, x in point.items() if v.sort is not INT}
+    reals = {v: midpoint(number_of(x)) for v, x in point.items() if v.sort is not INT}
     largest = max(map(abs, reals.values()), default=0)
     if len(reals) < 2 or not largest:
         return
@@ -65,7 +65,7 @@ def _alone(value: Fraction) -> set[Fraction]:
 
 def _shorter(variable: Term, value: Term) -> list[Term]:
     """Other values for one symbol, the shortest first."""
-    number, length = as_fraction(number_of(value)), _length(value)
+    number, length = midpoint(number_of(value)), _length(value)
     nearby = _alone(number)
     if variable.sort is INT:
         # An integer that bisection will make least must not grow on the way.

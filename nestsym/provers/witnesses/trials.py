@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq
 
-from nestsym import rationals
 from nestsym.kernel.evaluation import Evaluation
 from nestsym.kernel.language.logic import RELATIONS, conjuncts
 from nestsym.kernel.terms import INT, NUMBER, KernelError, Term
 from nestsym.kernel.values import Number, Undefined
 from nestsym.kernel.verdicts import Statement
 from nestsym.provers.witnesses.estimates import BITS, Estimation
+from nestsym.rationals import as_fraction
 
 # Each symbol's value is a term without symbols, such as 2/3 or pi/2.
 Point: TypeAlias = dict[Term, Term]
@@ -41,13 +41,13 @@ class Outcome(Enum):
 _UNSETTLED = (Outcome.DOUBTFUL, Outcome.UNCLEAR)
 
 
-def as_fraction(value: Number) -> Fraction:
+def midpoint(value: Number) -> Fraction:
     """A number, or the midpoint of a ball, which must not be astronomically large or small."""
     if isinstance(value, arb):
         if abs(value.mid().man_exp()[1]) > _LARGEST_EXPONENT:
             raise KernelError("the number is out of range")
         value = value.mid().fmpq()
-    return rationals.as_fraction(value)
+    return as_fraction(value)
 
 
 @lru_cache(maxsize=1 << 12)
