@@ -174,7 +174,10 @@ class Scope:
             parts = raised.args[0].args
             is_shifted = raised.args[0].kind == "terms" and not any(part.args for part in parts)
             if not parts or (is_shifted and base.kind == "name"):
-                raise raised.refused("a superscript in brackets is a label, which is not supported")
+                raise raised.refused(
+                    "a superscript in brackets is a label, which is not supported; "
+                    "for a power, drop the brackets"
+                )
         return POW(self.term(base), self.term(exponent))
 
     def _name(self, node: Node) -> Term:
