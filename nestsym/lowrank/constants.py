@@ -1,12 +1,12 @@
 """SymPy expressions as balls. SymPy's own `evalf` promises no digits."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 import sympy
-from flint import acb_poly, arb, ctx, fmpz_poly
+from flint import acb_poly, arb, arb_mat, ctx, fmpz_poly
 
 from nestsym.errors import InputError
 from nestsym.lowrank.balls import EXTRA_BITS_AT_LAST, Uncertain, certain
@@ -52,6 +52,10 @@ def ball(expression: Any, values: Mapping[Any, arb] | None = None) -> arb:
         return _OPERATIONS[name](*map(visit, node.args))  # type: ignore[no-any-return]
 
     return visit(expression)
+
+
+def ball_matrix(matrix: Any, values: Mapping[Any, arb] | None = None) -> arb_mat:
+    return arb_mat(matrix.rows, matrix.cols, [ball(x, values) for x in matrix])
 
 
 def _integer_power(base: arb, exponent: int) -> arb:
@@ -106,13 +110,13 @@ def sign(constant: Any) -> int:
     return int(value > 0) - int(value < 0)
 
 
-def simple_real_roots(coefficients: list[Any]) -> list[arb]:
+def simple_real_roots(coefficients: Callable[[], list[arb]]) -> list[arb]:
     """Of a polynomial whose roots are real and distinct, descending. The constant comes first."""
     wanted = ctx.prec
     with ctx.workprec(2 * wanted):
-        polynomial = acb_poly([ball(coefficient) for coefficient in coefficients])
+        polynomial = acb_poly(coefficients())
         try:
             roots = polynomial.roots(tol=arb(2) ** -wanted, maxprec=4 * wanted)
         except ValueError:
-            return [arb.nan()] * (len(coefficients) - 1)
+            return [arb.nan()] * polynomial.degree()
     return sorted((root.real for root in roots), key=arb.mid, reverse=True)

@@ -63,6 +63,8 @@ class Reduction(ABC):
     borderline = False
     # False if the model is given by the moments of its features, and not by their values.
     has_nodes = True
+    # True if it has closed forms, but they are too long to show unasked.
+    prefers_digits = False
     # Expressions in the parameters that are taken to be positive.
     assumed: tuple[Any, ...] = ()
     parameters: frozenset[Any] = frozenset()

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 from typing import Any
 
 import sympy
-from flint import arb, arb_mat
+from flint import arb
 
 from nestsym.errors import InputError
 from nestsym.lowrank import building, formulas
 from nestsym.lowrank.classes import classes
-from nestsym.lowrank.constants import ball, certified
+from nestsym.lowrank.constants import ball, ball_matrix, certified
 from nestsym.lowrank.enclosure import enclose_cells
 from nestsym.lowrank.entries import Entries, Kind
 from nestsym.lowrank.functions import EXP, Function, undefined_at
@@ -21,11 +21,14 @@ from nestsym.lowrank.reduction import Case, Core, Entry, Part, Reduction, Whole
 from nestsym.lowrank.scalars import is_unreal
 from nestsym.lowrank.selection import Selection, mirrored, select, symmetric
 from nestsym.lowrank.signs import Signs
+from nestsym.lowrank.simple_spectrum import SimpleSpectrum
 from nestsym.lowrank.symbolic_core import Setting, core
 from nestsym.lowrank.symbolic_roots import Factor, Root, at_least, distinct, factors, is_long, tidy
 from nestsym.rationals import as_fmpq
 
 _MOST_ROWS_FOR_DETERMINANT = 8
+# In J and Δ together. Beyond this a closed form is too long to read, and slow to find.
+_MOST_OPERATIONS = 24
 
 
 class SymbolicSpectrum(Reduction):
@@ -57,8 +60,8 @@ class SymbolicSpectrum(Reduction):
         return evaluated(largest, digits) if 1 in self.signs.of(largest) else None
 
     def threshold(self, digits: int | None) -> Any:
-        largest = self.largest_eigenvalue(None)
-        if digits or largest is None or self.signs.of(largest) == {1}:
+        largest = None if digits else self.largest_eigenvalue(None)
+        if largest is None or self.signs.of(largest) == {1}:
             return super().threshold(digits)
         return threshold_if_positive(largest)
 
@@ -111,6 +114,8 @@ class Symbolic(SymbolicSpectrum):
 
     def abbreviated(self) -> "Symbolic":
         """For display: in f(A), `Lambda_k` stands for the k-th eigenvalue if that is long."""
+        if self.prefers_digits:
+            return self
         model = copy(self)
         roots = enumerate((root for root, _ in self.eigenvalues(None)), start=1)
         model.names = {root: sympy.Symbol(f"Lambda_{k}") for k, root in roots if is_long(root)}
@@ -153,7 +158,30 @@ class Symbolic(SymbolicSpectrum):
         return factors(formulas.reduced(self.J, self.Delta).applyfunc(tidy))
 
     @cached_property
+    def _simple(self) -> SimpleSpectrum | None:
+        is_numeric = self.has_nodes and self.J.rows and not self.parameters
+        return SimpleSpectrum.of(self.J, self.Delta) if is_numeric else None
+
+    @cached_property
+    def prefers_digits(self) -> bool:  # type: ignore[override]
+        if self._simple is None:
+            return False
+        return bool(sympy.count_ops([*self.J, *self.Delta]) > _MOST_OPERATIONS)
+
+    def eigenvalues(self, digits: int | None) -> list[tuple[Any, Any]]:
+        if digits is None or self._simple is None:
+            return super().eigenvalues(digits)
+        return [(value, 1) for value in self._simple.eigenvalues(digits)]
+
+    def largest_eigenvalue(self, digits: int | None) -> Any:
+        if digits is None or self._simple is None:
+            return super().largest_eigenvalue(digits)
+        return Reduction.largest_eigenvalue(self, digits)
+
+    @cached_property
     def _cases(self) -> list[Case]:
+        if self._simple is not None:
+            return [Case(self.J.rows, sum(value > 0 for value in self._simple.eigenvalues(1)))]
         # By Sylvester's law Δ alone decides, if the columns of V are independent throughout.
         if self.parameters and self.J.rows <= _MOST_ROWS_FOR_DETERMINANT:
             determinant = sympy.factor(self.J.det(method="berkowitz"))
@@ -211,8 +239,22 @@ class Symbolic(SymbolicSpectrum):
     def evaluate(self, f: Function, part: Part, digits: int | None) -> Any:
         selection, side = self._select(part)
         at_zero = f(0)
+        cells: list[Any] = [None] * len(selection.cells)
+        if digits is not None and (simple := self._simple) and not is_unreal(at_zero):
+            cells = enclose_cells(
+                selection, lambda: (simple.core(f, ball(at_zero)), ball(at_zero)), _balls, digits
+            )
+        if any(cell is None for cell in cells):
+            cells = self._closed_cells(f, selection, isinstance(part, Core), digits)
+        return mirrored(cells, side) if isinstance(part, Core | Whole) else cells
+
+    def _closed_cells(
+        self, f: Function, selection: Selection, is_core: bool, digits: int | None
+    ) -> list[Any]:
+        """By way of the closed form, which can also show that a cell is zero or undefined."""
+        at_zero = f(0)
         if is_unreal(at_zero):
-            if isinstance(part, Core) or self.size != self.J.rows or 0 in self.roots:
+            if is_core or self.size != self.J.rows or 0 in self.roots:
                 raise undefined_at(0)
             at_zero = sympy.S.Zero
         if f is not EXP:
@@ -232,7 +274,7 @@ class Symbolic(SymbolicSpectrum):
                 shares = ((rows[i][a] * columns[j][b], x) for (a, b), x in weights.items())
                 terms = [share * x for share, x in shares if share != 0]
                 cells[place] = evaluated(sympy.Add(at_zero * offset, *terms), digits)
-        return mirrored(cells, side) if isinstance(part, Core | Whole) else cells
+        return cells
 
     def _select(self, part: Part) -> tuple[Selection, int]:
         if isinstance(part, Core):
@@ -256,7 +298,7 @@ def _point(constant: Any) -> Any:
 
 def _balls(value: Any) -> Any:
     if isinstance(value, sympy.MatrixBase):
-        return arb_mat(value.rows, value.cols, [ball(x) for x in value])
+        return ball_matrix(value)
     return ball(sympy.S.One * value)
 
 
@@ -265,6 +307,6 @@ def _is_nonsingular_somewhere(matrix: Any) -> bool:
     symbols = sorted(matrix.free_symbols, key=str)
     point = {x: arb(place + 2).sqrt().exp() for place, x in enumerate(symbols)}
     try:
-        return bool(arb_mat(matrix.rows, matrix.cols, [ball(x, point) for x in matrix]).det() != 0)
+        return bool(ball_matrix(matrix, point).det() != 0)
     except InputError:
         return False

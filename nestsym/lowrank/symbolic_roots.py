@@ -10,7 +10,7 @@ from sympy.polys.polyutils import dict_from_expr, expr_from_dict
 
 from nestsym.lowrank import formulas
 from nestsym.lowrank.balls import mpmath_number
-from nestsym.lowrank.constants import certified, simple_real_roots
+from nestsym.lowrank.constants import ball, certified, simple_real_roots
 from nestsym.lowrank.scalars import expression
 from nestsym.lowrank.signs import Signs
 from nestsym.rationals import as_fmpq
@@ -49,7 +49,7 @@ class Root(sympy.Function):  # type: ignore[misc]
 
 @lru_cache(maxsize=64)
 def _enclosures(coefficients: tuple[Any, ...], _precision: int) -> list[arb]:
-    return simple_real_roots(list(coefficients))
+    return simple_real_roots(lambda: list(map(ball, coefficients)))
 
 
 class Factor(NamedTuple):
@@ -133,7 +133,7 @@ def _square_free(factor: Any) -> list[tuple[tuple[Any, ...], int]]:
             rest = sum(c * Z**k for k, c in enumerate(coefficients[1:]))
             return [((sympy.S.Zero, sympy.S.One), 1), *_square_free(rest)]
         with ctx.workprec(2048):
-            if len(coefficients) > 3 and not simple_real_roots(list(coefficients))[0].is_finite():
+            if len(coefficients) > 3 and not _enclosures(coefficients, ctx.prec)[0].is_finite():
                 parts = sympy.Poly(factor, Z, extension=True).sqf_list()[1]
                 return [(_monic(part.as_expr()), times) for part, times in parts]
     return [(coefficients, 1)]

@@ -150,7 +150,8 @@ class _Reader:
             values = self.rounded([x for x, _ in pairs])
             return list(zip(values, [times for _, times in pairs], strict=True))
         if not isinstance(model, Rational):
-            return [(self.value(x), times) for x, times in model.eigenvalues(None)]
+            pairs = model.eigenvalues(self.digits if model.prefers_digits else None)
+            return [(self.value(x), times) for x, times in pairs]
         found = []
         roots = zip(model.spectrum.descending, model.eigenvalues(self.digits), strict=True)
         for exact, (ball, times) in roots:
@@ -161,7 +162,7 @@ class _Reader:
         return found
 
     def threshold(self) -> Value | None:
-        model, digits = self.model, None
+        model, digits = self.model, self.digits if self.model.prefers_digits else None
         if isinstance(model, Rational) and model.spectrum.signature:
             largest = model.spectrum.descending[0]
             if largest.family.degree == 1:
@@ -183,7 +184,7 @@ class _Reader:
         return [[self.value(x) for x in row] for row in matrix.tolist()]
 
     def exponential(self, part: Part) -> Matrix | Value:
-        by_formula = self.model.kind is Kind.SYMBOLIC
+        by_formula = self.model.kind is Kind.SYMBOLIC and not self.model.prefers_digits
         if self.model.kind is Kind.FLOAT:
             floats = self.model.evaluate(EXP, part, None).ravel().tolist()
             return _square(self.rounded(floats, 1 + self._radius()))

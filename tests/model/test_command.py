@@ -3,6 +3,7 @@ import subprocess
 import sys
 from decimal import Decimal
 
+import mpmath
 import pytest
 
 import nestsym
@@ -140,3 +141,22 @@ def test_decimals_give_the_model_of_their_fractions(command):
     spectrum = nestsym.Model.from_matrix(fractions).spectrum(digits=20)
     assert list(map(float, decimals["spectrum"])) == pytest.approx(list(map(float, spectrum)))
     assert "is 7/20 but" in command("a.csv", file="0.1,0.35\n0.3,0.2\n")[1]
+
+
+@pytest.mark.parametrize(
+    ("formula", "link"),
+    [
+        ("1 + cos(a_i - a_j)", lambda x, y: 1 + mpmath.cos(x - y)),
+        ("sqrt(a_i*a_j) - exp(-a_i - a_j)", lambda x, y: mpmath.sqrt(x * y) - mpmath.exp(-x - y)),
+    ],
+)
+def test_many_irrational_metadegrees_get_right_digits(command, formula, link):
+    data = [f"{k * k % 17}.{k}" for k in range(1, 13)]
+    found = command(formula, f"a={','.join(data)}", "--json", "--all", "--digits", "30")
+    with mpmath.workdps(80):
+        A = mpmath.matrix([[link(mpmath.mpf(x), mpmath.mpf(y)) for y in data] for x in data])
+        spectrum = sorted((x for x in mpmath.eigsy(A)[0] if abs(x) > 1e-60), reverse=True)
+        assert found["class"] == f"{len(spectrum)}.{sum(x > 0 for x in spectrum)}"
+        shown = [*found["spectrum"], found["threshold"], *found["communicability"][3]]
+        true = [*spectrum, 1 / spectrum[0], *mpmath.expm(A)[3, :]]
+        assert max(abs(mpmath.mpf(x) / y - 1) for x, y in zip(shown, true, strict=True)) < 1e-29

@@ -1,0 +1,51 @@
+"""Digits of a model with irrational entries and distinct eigenvalues, with no algebra at all.
+
+SymPy takes minutes to factor a characteristic polynomial in a few dozen constants such as cos 3.
+Balls show that its roots are distinct and nonzero, and then nothing needs a factor.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+from flint import arb, arb_mat
+
+from nestsym.errors import InputError
+from nestsym.lowrank.balls import certain
+from nestsym.lowrank.constants import ball_matrix, simple_real_roots
+from nestsym.lowrank.enclosure import interpolated_core
+from nestsym.lowrank.functions import Function
+
+# Roots that this much precision cannot part are most likely equal.
+_BITS_TO_PART = 2**9
+
+
+@dataclass(frozen=True)
+class SimpleSpectrum:
+    """J is a Gram matrix, so the eigenvalues of JΔ are real."""
+
+    J: Any
+    Delta: Any
+
+    @classmethod
+    def of(cls, gram: Any, metric: Any) -> Self | None:
+        """None unless the eigenvalues are shown to be distinct and nonzero."""
+        spectrum = cls(gram, metric)
+        with suppress(InputError):
+            certain(spectrum.balls, 1, _BITS_TO_PART)
+            return spectrum
+        return None
+
+    def balls(self) -> list[arb]:
+        """The eigenvalues, descending, at the working precision."""
+        return simple_real_roots(lambda: self._reduced().charpoly().coeffs())
+
+    def eigenvalues(self, digits: int) -> list[arb]:
+        return certain(self.balls, digits)
+
+    def core(self, f: Function, at_zero: arb) -> arb_mat:
+        points = [(root, f.enclose(root)) for root in self.balls()]
+        return interpolated_core(ball_matrix(self.Delta), self._reduced(), points, at_zero)
+
+    def _reduced(self) -> Any:
+        return ball_matrix(self.J) * ball_matrix(self.Delta)
