@@ -48,6 +48,15 @@ def exact_spectrum():
     yield Measurement("The same, by `nestsym model FILE`", seconds, "a SymPy script", peer, 2)
 
 
+def decimal_file():
+    V, Delta = integer_factors(1000, 4)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "matrix.csv"
+        np.savetxt(path, V @ Delta @ V.T / 1000, "%.3f", ",")
+        seconds = command_time("model", path)
+    yield Measurement("`nestsym model FILE`, 1,000×1,000 exact decimals of rank 4", seconds)
+
+
 def float_communicability():
     V, Delta = float_factors(2000, 5)
     A = V @ Delta @ V.T
@@ -103,6 +112,10 @@ def formulas():
         return model.label, model.multiplicities(30), model.exp.entry(1, 2, 30)
 
     yield Measurement("Class, spectrum and one entry of a 100th Kronecker power", best_time(power))
+    for size in (10, 1000):
+        data = "a=" + ",".join(map(str, range(size)))
+        seconds = command_time("model", "1 + cos(a_i - a_j)", data, repeats=2)
+        yield Measurement(f"`nestsym model '1 + cos(a_i - a_j)'`, {size:,} exact values", seconds)
     note = f"importing SymPy takes {sympy_import_time():.2g} s"
     for name in ("activity-driven", "simplicial"):
         yield Measurement(
@@ -113,6 +126,7 @@ def formulas():
 def measurements():
     for group in (
         exact_spectrum,
+        decimal_file,
         float_communicability,
         certified_communicability,
         many_nodes,
