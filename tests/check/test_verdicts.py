@@ -97,6 +97,8 @@ def test_what_is_never_defined_is_not_proved():
     ("text", "suggestion"),
     [
         ("x^2 > 0", "x^2 >= 0"),
+        ("(x - 1)*(x + 1) + 1 = x^2 + 1", "(x - 1)*(x + 1) + 1 = x^2"),
+        ("(x + x)/2 = 2*x", "(x + x)/2 = x"),
         ("(a - b)^2 = a^2 + 2*a*b + b^2", "(a - b)^2 = a^2 - 2*a*b + b^2"),
         ("(a + b)^2 = a^2 + b^2", "(a + b)^2 = a^2 + b^2 + 2*a*b"),
         ("diff(exp(c*u), u) = exp(c*u)", "diff(exp(c*u), u) = c*exp(c*u)"),

@@ -50,6 +50,7 @@ from nestsym.provers.witnesses.trials import Outcome, Point, Trials
 from nestsym.reading.meanings import negative, product
 
 _COUNTERPART = {ADD: SUB, SUB: ADD, MAX: MIN, MIN: MAX, sin: cos, cos: sin}
+_NEUTRAL = {ADD: 0, SUB: 0, MUL: 1, DIV: 1, POW: 1}
 _OTHER_RELATIONS = {Lt: (Le, Gt, Ge), Le: (Ge,), Gt: (Ge, Lt, Le), Ge: (Le,), Ne: (Eq,), Eq: ()}
 _INDEXED = frozenset({SUM, PRODUCT, SERIES, INFINITE_PRODUCT, binomial, factorial})
 _MOST_EDITS = 150
@@ -78,9 +79,17 @@ def _edits(term: Term, is_index: bool = False) -> Iterator[Term]:
         counts = term.op in _INDEXED or (term.op is POW and place == 1)
         for edited in _edits(arg, counts):
             try:
-                yield term.op(*term.args[:place], edited, *term.args[place + 1 :])
+                yield _with_argument(term, place, edited)
             except KernelError:
                 continue
+
+
+def _with_argument(term: Term, place: int, argument: Term) -> Term:
+    """An argument that would change nothing is left out: n^2, and not n^2 + 0."""
+    is_neutral = argument.op is NUMBER and argument.value == _NEUTRAL.get(term.op)
+    if is_neutral and (place == 1 or term.op in (ADD, MUL)):
+        return term.args[1 - place]
+    return term.op(*term.args[:place], argument, *term.args[place + 1 :])
 
 
 def _constant(trials: Trials, term: Term, points: list[Point]) -> Term | None:
