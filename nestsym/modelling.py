@@ -41,7 +41,7 @@ class Model(model.Model):
             )
         places = (table.row_index, table.column_index, height)
         if table.scale > 1 and not floats:
-            # Whole numbers reduce ten times as fast. A fault is reported in the table's own values.
+            # Whole numbers reduce much faster. A fault is reported in the table's own values.
             whole = building.matrix_of_cells(table.scaled, *places)
             if not (whole != whole.T).sum():
                 return cls._of(building.of_scaled_matrix(whole, table.scale))

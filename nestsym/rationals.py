@@ -1,6 +1,7 @@
-"""Between Python's rationals and FLINT's."""
+"""Between Python's rationals and those of other libraries."""
 
 from fractions import Fraction
+from numbers import Rational
 
 from flint import fmpq
 
@@ -9,5 +10,5 @@ def as_fmpq(value: Fraction | fmpq | int) -> fmpq:
     return fmpq(int(value.numerator), int(value.denominator))
 
 
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+def as_fraction(value: fmpq | Rational) -> Fraction:
+    return Fraction(int(value.numerator), int(value.denominator))

@@ -4,13 +4,10 @@ SymPy takes minutes to factor a characteristic polynomial in a few dozen constan
 Balls show that its roots are distinct and nonzero, and then nothing needs a factor.
 """
 
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from flint import arb, arb_mat
 
-from nestsym.errors import InputError
 from nestsym.lowrank.balls import certain
 from nestsym.lowrank.constants import ball_matrix, simple_real_roots
 from nestsym.lowrank.enclosure import interpolated_core
@@ -20,21 +17,13 @@ from nestsym.lowrank.functions import Function
 _BITS_TO_PART = 2**9
 
 
-@dataclass(frozen=True)
 class SimpleSpectrum:
     """J is a Gram matrix, so the eigenvalues of JΔ are real."""
 
-    J: Any
-    Delta: Any
-
-    @classmethod
-    def of(cls, gram: Any, metric: Any) -> Self | None:
-        """None unless the eigenvalues are shown to be distinct and nonzero."""
-        spectrum = cls(gram, metric)
-        with suppress(InputError):
-            certain(spectrum.balls, 1, _BITS_TO_PART)
-            return spectrum
-        return None
+    def __init__(self, gram: Any, metric: Any) -> None:
+        """Raises `InputError` unless they are shown to be distinct and nonzero."""
+        self.J, self.Delta = gram, metric
+        self.signature = sum(value > 0 for value in certain(self.balls, 1, _BITS_TO_PART))
 
     def balls(self) -> list[arb]:
         """The eigenvalues, descending, at the working precision."""

@@ -1,6 +1,7 @@
 """A model whose entries hold parameters or irrational numbers, in SymPy."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property, partial
 from typing import Any
@@ -159,8 +160,10 @@ class Symbolic(SymbolicSpectrum):
 
     @cached_property
     def _simple(self) -> SimpleSpectrum | None:
-        is_numeric = self.has_nodes and self.J.rows and not self.parameters
-        return SimpleSpectrum.of(self.J, self.Delta) if is_numeric else None
+        if self.has_nodes and self.J.rows and not self.parameters:
+            with suppress(InputError):
+                return SimpleSpectrum(self.J, self.Delta)
+        return None
 
     @cached_property
     def prefers_digits(self) -> bool:  # type: ignore[override]
@@ -181,7 +184,7 @@ class Symbolic(SymbolicSpectrum):
     @cached_property
     def _cases(self) -> list[Case]:
         if self._simple is not None:
-            return [Case(self.J.rows, sum(value > 0 for value in self._simple.eigenvalues(1)))]
+            return [Case(self.J.rows, self._simple.signature)]
         # By Sylvester's law Δ alone decides, if the columns of V are independent throughout.
         if self.parameters and self.J.rows <= _MOST_ROWS_FOR_DETERMINANT:
             determinant = sympy.factor(self.J.det(method="berkowitz"))

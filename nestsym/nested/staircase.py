@@ -17,6 +17,7 @@ from nestsym.nested import formulas, staircase_steps
 from nestsym.nested.hull import lower_hull
 from nestsym.nested.metrics import checked_metric
 from nestsym.nested.staircase_input import checked_numbers, checked_steps, has_formulas
+from nestsym.rationals import as_fraction
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -284,4 +285,4 @@ def _divisible(value: Any) -> Any:
 
 
 def _plain(value: Any) -> Any:
-    return Fraction(int(value.numerator), int(value.denominator)) if type(value) is mpq else value
+    return as_fraction(value) if type(value) is mpq else value

@@ -1,12 +1,12 @@
 """Checking the degrees, gaps and steps that a user gives for a staircase."""
 
 from collections.abc import Iterable
-from fractions import Fraction
 from math import inf
 from numbers import Rational, Real
 from typing import Any
 
 from nestsym.errors import InputError
+from nestsym.rationals import as_fraction
 
 
 def has_formulas(values: Iterable[Any]) -> bool:
@@ -42,7 +42,7 @@ def _simplest(value: Any) -> Any:
         return int(value)
     if not isinstance(value, Rational):
         return value
-    exact = Fraction(int(value.numerator), int(value.denominator))
+    exact = as_fraction(value)
     return int(exact) if exact.denominator == 1 else exact
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from nestsym.checking import checked_timeout
 from nestsym.errors import InputError
 from nestsym.nested.links import Array
 from nestsym.testing.answers import Vector, communicability_vector, limit_vector
@@ -19,7 +20,6 @@ from nestsym.testing.vectors import is_fair, section
 
 SECTION_OF_KIND = {"fcm": "fcm", "mem": "mem", "communicability": "models"}
 TIMEOUT = 10.0
-_LONGEST_TIMEOUT = 24 * 60 * 60
 _SECONDS_TO_SHRINK = 10
 
 
@@ -42,8 +42,7 @@ def audit(
     checked_tolerance(tolerance)
     if kind not in SECTION_OF_KIND:
         raise InputError(f"the kind must be one of {', '.join(SECTION_OF_KIND)}, not {kind!r}")
-    if not 0 < timeout <= _LONGEST_TIMEOUT:
-        raise InputError(f"the timeout must be from 0 to {_LONGEST_TIMEOUT:,} s, not {timeout}")
+    checked_timeout(timeout)
     if isinstance(function, str) and not all(function.rpartition(":")):
         raise InputError(
             f"name a function as MODULE:FUNCTION or FILE.py:FUNCTION, not {function!r}"

@@ -8,6 +8,7 @@ from flint import arb
 
 from nestsym.kernel.canonical import ONE, linear_parts
 from nestsym.kernel.language.logic import (
+    MIRRORED,
     OR,
     RELATIONS,
     Eq,
@@ -25,7 +26,6 @@ from nestsym.provers.witnesses.trials import Outcome, Point, Trials, is_modest
 
 Conditions = tuple[Term, ...]
 
-_MIRRORED = {Eq: Eq, Ne: Ne, Lt: Gt, Le: Ge, Gt: Lt, Ge: Le}
 _COMPARISONS = {Ne: ne, Ge: ge, Gt: gt, Le: le, Lt: lt, Eq: eq}
 _MOST_POINTS = 80
 _MOST_SUBJECTS = 12
@@ -39,7 +39,7 @@ def readable(condition: Term) -> Term:
     constant = parts.pop(ONE, 0)
     if len(parts) == 1:
         ((part, factor),) = parts.items()
-        return (condition.op if factor > 0 else _MIRRORED[condition.op])(part, -constant / factor)
+        return (condition.op if factor > 0 else MIRRORED[condition.op])(part, -constant / factor)
     return condition.op(*condition.args[0].args) if condition.args[0].op is SUB else condition
 
 

@@ -41,6 +41,8 @@ Le = operator("le", _ORDER)
 Gt = operator("gt", _ORDER)
 Ge = operator("ge", _ORDER)
 RELATIONS = (Eq, Ne, Lt, Le, Gt, Ge)
+# Each relation with its two sides exchanged.
+MIRRORED = {Eq: Eq, Ne: Ne, Lt: Gt, Le: Ge, Gt: Lt, Ge: Le}
 TRUE = AND()
 FALSE = OR()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nestsym.kernel.canonical import collected, linear_parts
-from nestsym.kernel.language.logic import Eq, Ge, Gt, Le, Lt, Ne
+from nestsym.kernel.language.logic import MIRRORED, Eq, Ge, Gt, Le, Lt, Ne
 from nestsym.kernel.terms import INT, Operator, Term, as_term
 from nestsym.provers.analysis.algebra import ratio_of
 from nestsym.provers.analysis.inequalities import ascending
@@ -34,7 +34,7 @@ def _compared(relation: Operator, gap: Term) -> Term:
     """`gap` in the relation to zero, with what it subtracts moved to the right."""
     parts = linear_parts(gap)
     if not any(factor > 0 and part.free for part, factor in parts.items()):
-        relation = {Lt: Gt, Gt: Lt, Le: Ge, Ge: Le}.get(relation, relation)
+        relation = MIRRORED[relation]
         parts = {part: -factor for part, factor in parts.items()}
     sides = [as_term(0), as_term(0)]
     for part, factor in parts.items():

@@ -14,7 +14,7 @@ from nestsym.reading.tables.layout import Layout
 from nestsym.reading.tables.margins import is_total, species_among
 from nestsym.reading.tables.names import look_alikes
 from nestsym.reading.tables.texts import BLANK
-from nestsym.reading.tables.values import values_by_text
+from nestsym.reading.tables.values import values_by_line
 
 
 class Roles(NamedTuple):
@@ -63,11 +63,7 @@ def long_table(layout: Layout) -> Table:
         name = cell_name(rows[row_index[line]], columns[column_index[line]])
         return f"{body.place(line)} ({name})"
 
-    values, scale = np.ones(body.height, np.int64), 1
-    if roles.values is not None:
-        cells = body.cells[:, roles.values]
-        by_text, scale = values_by_text(body, cells, layout.options, line_name)
-        values = by_text[cells]
+    values, scale = values_by_line(body, roles.values, layout.options, line_name)
     entries = Table(rows, columns, row_index, column_index, values, scale, tuple(notes))
     if layout.square:
         return mirrored(entries).part(kept_rows, kept_columns)

@@ -11,7 +11,7 @@ from nestsym.reading.table import Table, cell_name, numbered, shown
 from nestsym.reading.tables.entries import mirrored, summed
 from nestsym.reading.tables.grid import Grid, grid_of
 from nestsym.reading.tables.options import TableOptions
-from nestsym.reading.tables.values import plain_decimals, values_by_text
+from nestsym.reading.tables.values import plain_decimals, values_by_line
 
 _MIRROR_SIGN = {"general": 0, "symmetric": 1, "skew-symmetric": -1}
 
@@ -70,11 +70,8 @@ def matrix_market_table(data: bytes, options: TableOptions) -> Table:
         name = cell_name(rows[row_index[line]], columns[column_index[line]])
         return f"{grid.place(line)} ({name})"
 
-    values, scale = np.ones(grid.height, np.int64), 1
-    if field != "pattern":
-        cells = grid.cells[:, -1]
-        by_text, scale = values_by_text(grid, cells, replace(options, decimal="."), line_name)
-        values = by_text[cells]
+    column = None if field == "pattern" else -1
+    values, scale = values_by_line(grid, column, replace(options, decimal="."), line_name)
     entries = Table(rows, columns, row_index, column_index, values, scale)
     return mirrored(entries, sign) if sign else summed(entries, line_name)
 

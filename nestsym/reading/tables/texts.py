@@ -133,7 +133,7 @@ def _words(cells: Texts, count: int) -> NDArray[np.uint64]:
 
 
 def _first_equal(words: NDArray[np.uint64]) -> Index:
-    """For each column, the first that equals it. `np.unique` would sort, at thrice the cost.
+    """For each column, the first that equals it. `np.unique` would sort, which is slower.
 
     Random hashes propose, and the columns that they mislead try again; so the result is certain.
     """

@@ -59,6 +59,17 @@ def values_by_text(
     return by_text, scale
 
 
+def values_by_line(
+    grid: Grid, column: int | None, options: TableOptions, name_of: Callable[[int], str]
+) -> tuple[NDArray[Any], int]:
+    """Each line's value times a scale, and that scale. Without a column of values, each is 1."""
+    if column is None:
+        return np.ones(grid.height, np.int64), 1
+    cells = grid.cells[:, column]
+    by_text, scale = values_by_text(grid, cells, options, name_of)
+    return by_text[cells], scale
+
+
 def plain_decimals(texts: Texts, mark: str = ".") -> tuple[Index, Index, NDArray[np.bool_]]:
     """What `number_in` gives for the commonest cells, all at once: a sign, digits and one mark.
 
@@ -110,7 +121,7 @@ def _decimal_mark(
         doubtful |= texts.have(b".")
     if not doubtful.any():
         return "."
-    marked = texts.take(doubtful | texts.have(b"."))
+    marked = texts.take(doubtful if expects_comma else doubtful | texts.have(b"."))
     possible = ([m for m in DECIMAL_MARKS if number_in(text, m) is not None] for text in marked)
     votes = Counter(islice((marks[0] for marks in possible if len(marks) == 1), _VOTES_ON_THE_MARK))
     if votes:
